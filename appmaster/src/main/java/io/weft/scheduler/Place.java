@@ -1,0 +1,4 @@
+package io.weft.scheduler;
+
+/** A host and its rack. */
+public record Place(String host, String rack) {}

@@ -1,0 +1,24 @@
+package io.weft.event;
+
+/**
+ * What one task attempt did.
+ *
+ * @param runNanos the time from its start to its end in the executor, without time in the queue
+ * @param inputBytes bytes read from input files
+ * @param localBytes shuffle and cache bytes read on the task's own node
+ * @param fetchedBytes shuffle and cache bytes fetched from a block server
+ * @param storedBytes shuffle and cache bytes written
+ * @param spilledBytes bytes written to disk because they did not fit in memory
+ * @param peakMemoryBytes the most memory that its operators held at once
+ */
+public record TaskMetrics(
+    long runNanos,
+    long inputBytes,
+    long localBytes,
+    long fetchedBytes,
+    long storedBytes,
+    long spilledBytes,
+    long peakMemoryBytes) {
+  /** The metrics of an attempt that never ran or never reported. */
+  public static final TaskMetrics NONE = new TaskMetrics(0, 0, 0, 0, 0, 0, 0);
+}
