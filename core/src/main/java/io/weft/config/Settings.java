@@ -57,6 +57,66 @@ public final class Settings {
           "Whether containers and tasks are placed near the HDFS blocks that they read.",
           Settings::flag);
 
+  public static final Setting<Optional<String>> NAME =
+      declare(
+          "weft.name",
+          "",
+          "The application's name in YARN. Without it, the name of the program's class.",
+          optional(text -> text));
+
+  public static final Setting<Optional<String>> QUEUE =
+      declare(
+          "weft.queue",
+          "",
+          "The YARN queue. Without it, the cluster chooses.",
+          optional(text -> text));
+
+  public static final Setting<Optional<String>> NODE_LABEL =
+      declare(
+          "weft.node.label",
+          "",
+          "The label of the nodes that all containers run on.",
+          optional(text -> text));
+
+  public static final Setting<Size> DRIVER_MEMORY =
+      declare(
+          "weft.driver.memory",
+          "1g",
+          "The size of the whole container in which the program's main method and the scheduler"
+              + " run.",
+          Size::parse);
+
+  public static final Setting<Optional<String>> JAVA_HOME =
+      declare(
+          "weft.java.home",
+          "",
+          "Java 17 or later for containers: a directory on the nodes, or a relative path into one"
+              + " of the archives. Without it, the NodeManager's JAVA_HOME.",
+          optional(text -> text));
+
+  public static final Setting<String> DRIVER_JAVA_OPTIONS =
+      declare(
+          "weft.driver.java.options",
+          "",
+          "More options for the driver's JVM, which win over Weft's. Spaces separate them, except"
+              + " inside quotes.",
+          text -> text);
+
+  public static final Setting<String> EXECUTOR_JAVA_OPTIONS =
+      declare(
+          "weft.executor.java.options",
+          "",
+          "More options for the executors' JVMs, written like those for the driver.",
+          text -> text);
+
+  public static final Setting<String> USER_DIRECTORY =
+      declare(
+          "weft.user.directory",
+          ".weft",
+          "The user's private directory for cached jars and staged files. A relative path starts"
+              + " at the home directory on the default file system.",
+          text -> text);
+
   private Settings() {}
 
   /** Returns the settings by key, in the order of their declaration. */
