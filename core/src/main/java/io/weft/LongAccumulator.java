@@ -1,0 +1,66 @@
+package io.weft;
+
+import io.weft.plan.Tally;
+
+/** Sums and counts whole numbers. Get one from {@link WeftContext#longAccumulator()}. */
+public final class LongAccumulator implements Accumulator<Long, Long> {
+  private record Sum(long sum, long count) {
+    Sum plus(long value) {
+      return new Sum(sum + value, count + 1);
+    }
+  }
+
+  private record Addition() implements Tally.Arithmetic<Sum> {
+    @Override
+    public Sum zero() {
+      return new Sum(0, 0);
+    }
+
+    @Override
+    public Sum merge(Sum a, Sum b) {
+      return new Sum(a.sum + b.sum, a.count + b.count);
+    }
+  }
+
+  private final Tally<Sum> tally;
+
+  LongAccumulator(ClassLoader loader) {
+    this.tally = new Tally<>(new Addition(), loader);
+  }
+
+  /** Adds {@code value}, in a task or in the program. */
+  public void add(long value) {
+    tally.add(value, Sum::plus);
+  }
+
+  @Override
+  public void add(Long value) {
+    add(value.longValue());
+  }
+
+  @Override
+  public Long value() {
+    return sum();
+  }
+
+  /** Returns the sum of what was added. */
+  public long sum() {
+    return tally.total().sum();
+  }
+
+  /** Returns how many numbers were added. */
+  public long count() {
+    return tally.total().count();
+  }
+
+  /** Returns the mean of what was added, or NaN if nothing was. */
+  public double avg() {
+    Sum total = tally.total();
+    return (double) total.sum() / total.count();
+  }
+
+  @Override
+  public void reset() {
+    tally.reset();
+  }
+}

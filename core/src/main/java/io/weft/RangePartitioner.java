@@ -1,0 +1,93 @@
+package io.weft;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.codec.Scope;
+import io.weft.frame.RecordLists;
+import io.weft.plan.KeyOrder;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.Serial;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Assigns keys to ranges of about equal size, in order. The ranges come from a sample of a dataset,
+ * which is taken when they are first needed.
+ */
+public final class RangePartitioner extends Partitioner {
+  private final int partitions;
+  private final KeyOrder order;
+
+  /** What is to be sampled. Null once there are bounds. */
+  private transient @Nullable Rdd<?> keys;
+
+  private @Nullable List<byte[]> encodedBounds;
+
+  /** The greatest key of each partition but the last. Fewer where there were few distinct keys. */
+  private transient volatile @Nullable Object @Nullable [] bounds;
+
+  /** Creates ranges of the keys of {@code pairs}, in their natural order. */
+  public RangePartitioner(int partitions, PairRdd<?, ?> pairs, boolean ascending) {
+    this(partitions, pairs, new KeyOrder(null, ascending));
+  }
+
+  RangePartitioner(int partitions, PairRdd<?, ?> pairs, KeyOrder order) {
+    this.partitions = checkCount(partitions);
+    this.order = order;
+    this.keys = pairs.keys();
+  }
+
+  @Override
+  public int numPartitions() {
+    return partitions;
+  }
+
+  @Override
+  public int getPartition(@Nullable Object key) {
+    @Nullable Object[] limits = bounds;
+    if (limits == null) {
+      limits = decodeBounds();
+    }
+    int low = 0;
+    int high = limits.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (order.compare(key, limits[middle]) > 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  @Override
+  public String toString() {
+    return "RangePartitioner(" + partitions + ")";
+  }
+
+  private @Nullable Object[] decodeBounds() {
+    Scope scope = new Scope(Thread.currentThread().getContextClassLoader());
+    @Nullable Object[] decoded = RecordLists.decode(encodedBounds(), scope).toArray();
+    bounds = decoded;
+    return decoded;
+  }
+
+  /** The bounds travel as records, because keys need not be Serializable. */
+  private synchronized List<byte[]> encodedBounds() {
+    if (encodedBounds == null) {
+      Rdd<?> sampled = requireNonNull(keys);
+      List<@Nullable Object> chosen = RangeBounds.choose(sampled, partitions, order);
+      encodedBounds = RecordLists.encode(chosen.iterator(), sampled.context().newScope());
+      keys = null;
+    }
+    return encodedBounds;
+  }
+
+  @Serial
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    var unused = encodedBounds();
+    out.defaultWriteObject();
+  }
+}

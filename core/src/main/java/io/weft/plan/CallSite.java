@@ -1,0 +1,42 @@
+package io.weft.plan;
+
+import java.util.Iterator;
+import java.util.Set;
+
+/** Finds the line of the program that called into the API. */
+public final class CallSite {
+  private static final Set<String> API_PACKAGES = Set.of("io.weft", "io.weft.plan");
+  private static final StackWalker WALKER = StackWalker.getInstance();
+
+  private CallSite() {}
+
+  /** Returns the outermost API method of this call and its caller: {@code map at Job.java:12}. */
+  public static String find() {
+    return WALKER.walk(frames -> describe(frames.iterator()));
+  }
+
+  /** Returns whether a class is part of the API or of the graph behind it. */
+  public static boolean isInApi(String className) {
+    return API_PACKAGES.contains(className.substring(0, Math.max(className.lastIndexOf('.'), 0)));
+  }
+
+  /** Returns whether a class, by its name, belongs to the JDK. */
+  public static boolean isInJdk(String className) {
+    return className.startsWith("java.")
+        || className.startsWith("jdk.")
+        || className.startsWith("sun.");
+  }
+
+  private static String describe(Iterator<StackWalker.StackFrame> frames) {
+    String method = "";
+    while (frames.hasNext()) {
+      StackWalker.StackFrame frame = frames.next();
+      if (isInApi(frame.getClassName())) {
+        method = frame.getMethodName();
+      } else if (!isInJdk(frame.getClassName())) {
+        return method + " at " + frame.getFileName() + ":" + frame.getLineNumber();
+      }
+    }
+    return method;
+  }
+}

@@ -1,0 +1,159 @@
+package io.weft.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.codec.Erased;
+import io.weft.codec.Packets;
+import java.io.Serializable;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state behind an accumulator. Each step of a task that captures one gets an empty copy, which
+ * comes back as that step's {@link Share}. The program's own instance sums the shares that count.
+ *
+ * @param <S> a mutable sum
+ */
+public final class Tally<S> implements Serializable {
+  /** How sums start and merge. */
+  public interface Arithmetic<S> extends Serializable {
+    S zero();
+
+    /** Returns the sum of both, and may change {@code sum} to get it. */
+    S merge(S sum, S other);
+  }
+
+  /**
+   * What one partition of one dataset added.
+   *
+   * @param complete whether the partition was read to its end
+   */
+  public record Share(
+      long tally, int dataset, int partition, boolean complete, long updates, byte[] sum) {
+    private boolean replaces(Share earlier) {
+      return complete || (!earlier.complete && updates >= earlier.updates);
+    }
+  }
+
+  private static final AtomicLong IDS = new AtomicLong();
+  private static final Map<Long, WeakReference<Tally<?>>> ORIGINALS = new ConcurrentHashMap<>();
+
+  private final long id = IDS.getAndIncrement();
+  private final Arithmetic<S> arithmetic;
+
+  /** Present in the program's instance alone. */
+  private final transient @Nullable Ledger ledger;
+
+  private transient @Nullable S sum;
+  private transient long updates;
+
+  /** Creates the program's own instance. */
+  public Tally(Arithmetic<S> arithmetic, ClassLoader loader) {
+    this.arithmetic = arithmetic;
+    this.ledger = new Ledger(loader);
+    long key = id;
+    ORIGINALS.put(key, new WeakReference<>(this));
+    Unreachable.then(this, () -> ORIGINALS.remove(key));
+  }
+
+  /** Counts {@code share} in place of any earlier one, unless that came from a fuller read. */
+  public static void credit(Share share) {
+    WeakReference<Tally<?>> reference = ORIGINALS.get(share.tally());
+    Tally<?> tally = reference == null ? null : reference.get();
+    if (tally != null) {
+      requireNonNull(tally.ledger).credit(share);
+    }
+  }
+
+  /** Makes this copy part of a task. */
+  public void attach() {
+    sum = arithmetic.zero();
+  }
+
+  /** Returns what this copy has been given. */
+  public Share share(int dataset, int partition, boolean complete, ClassLoader loader) {
+    return new Share(id, dataset, partition, complete, updates, Packets.pack(sum, loader));
+  }
+
+  /** Replaces the sum by what {@code adder} makes of it and {@code value}. */
+  public <T extends @Nullable Object> void add(T value, BiFunction<S, T, S> adder) {
+    if (sum != null) {
+      updates++;
+      sum = adder.apply(sum, value);
+    } else {
+      ledger().add(value, adder);
+    }
+  }
+
+  /** Returns the sum of all that counts. The caller must not change it. */
+  public S total() {
+    return ledger().total();
+  }
+
+  public void reset() {
+    ledger().reset();
+  }
+
+  private Ledger ledger() {
+    if (ledger != null && CurrentTask.get() == null) {
+      return ledger;
+    }
+    throw new IllegalStateException(
+        sum != null
+            ? "A task can add to an accumulator, but only the program can read or reset it"
+            : "A function must capture an accumulator in a variable or an instance field."
+                + " What it adds through a static field or a record would be lost.");
+  }
+
+  private final class Ledger {
+    private final ClassLoader loader;
+
+    /** Ordered, so that a sum of doubles does not depend on which task finished first. */
+    private final SortedMap<Long, Share> shares = new TreeMap<>();
+
+    private S own = arithmetic.zero();
+    private @Nullable S total;
+
+    Ledger(ClassLoader loader) {
+      this.loader = loader;
+    }
+
+    synchronized void credit(Share share) {
+      long key = (long) share.dataset() << Integer.SIZE | share.partition();
+      shares.merge(key, share, (earlier, later) -> later.replaces(earlier) ? later : earlier);
+      total = null;
+    }
+
+    synchronized <T extends @Nullable Object> void add(T value, BiFunction<S, T, S> adder) {
+      own = adder.apply(own, value);
+      total = null;
+    }
+
+    synchronized void reset() {
+      shares.clear();
+      own = arithmetic.zero();
+      total = null;
+    }
+
+    synchronized S total() {
+      if (total == null) {
+        S result = merge(arithmetic.zero(), Packets.pack(own, loader));
+        for (Share share : shares.values()) {
+          result = merge(result, share.sum());
+        }
+        total = result;
+      }
+      return total;
+    }
+
+    private S merge(S into, byte[] packed) {
+      return arithmetic.merge(into, Erased.cast(Packets.unpack(packed, loader)));
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package io.weft.plan;
+
+import java.lang.ref.Cleaner;
+
+/** Runs clean-up for things that the program can no longer refer to. */
+public final class Unreachable {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private Unreachable() {}
+
+  /** Runs {@code action}, which must not refer to {@code owner}, once that is collected. */
+  public static void then(Object owner, Runnable action) {
+    CLEANER.register(owner, action);
+  }
+}
