@@ -1,0 +1,5 @@
+/** Example programs. Start at {@link io.weft.examples.WordCount}. */
+@NullMarked
+package io.weft.examples;
+
+import org.jspecify.annotations.NullMarked;
