@@ -17,6 +17,13 @@ public final class Settings {
           "A fixed number of executors. Without it, their number follows the waiting tasks.",
           optional(Settings::positive));
 
+  public static final Setting<Integer> MAX_EXECUTORS =
+      declare(
+          "weft.executors.max",
+          "100",
+          "The most executors to ask for when their number is not fixed.",
+          Settings::positive);
+
   public static final Setting<Integer> EXECUTOR_CORES =
       declare(
           "weft.executor.cores", "2", "Tasks that one executor runs at once.", Settings::positive);

@@ -24,6 +24,9 @@ public sealed interface Event {
   /** A stage has {@code tasks} tasks to run. It starts again if its output is lost. */
   record StageStarted(long time, int stage, String name, int tasks) implements Event {}
 
+  /** A running stage gained or gave up tasks, and {@code remaining} have still to succeed. */
+  record StageResized(long time, int stage, int remaining) implements Event {}
+
   /** A stage has no more tasks to run. */
   record StageEnded(long time, int stage, Ending ending) implements Event {}
 

@@ -1,0 +1,29 @@
+package io.weft.scheduler;
+
+import io.weft.event.TaskId;
+
+/** One launch of a partition. {@link Attempts} has the table of its states. */
+final class Attempt {
+  final TaskId id;
+  final Partition partition;
+  final Preference preference;
+  final ExecutorState executor;
+
+  /** The {@link Outputs#version} as of which it knows where its input is. */
+  final long launchedAt;
+
+  boolean recalled;
+
+  Attempt(Ticket ticket, int number, ExecutorState executor, long launchedAt) {
+    this.partition = ticket.partition();
+    this.preference = ticket.preference();
+    this.id = new TaskId(partition.stage.id(), partition.index, number);
+    this.executor = executor;
+    this.launchedAt = launchedAt;
+  }
+
+  /** Returns whether its report would count. */
+  boolean isCurrent() {
+    return equals(partition.attempt);
+  }
+}

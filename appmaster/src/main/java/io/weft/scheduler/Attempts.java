@@ -1,0 +1,112 @@
+package io.weft.scheduler;
+
+import io.weft.event.Event;
+import io.weft.event.Event.Ending;
+import io.weft.event.Locality;
+import io.weft.event.TaskId;
+import io.weft.event.TaskMetrics;
+import io.weft.protocol.ToExecutor;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+
+/**
+ * Starts and ends task attempts. An attempt holds its place on the executor until the executor
+ * reports on it or is lost, but only the current attempt of a partition is listened to.
+ *
+ * <pre>
+ * state      | recall     kill     report, or executor lost
+ * current    | recalled   killed   ends, and counts
+ * recalled   | -          killed   ends, and counts: it may have started before the recall came
+ * killed     | -          -        frees its place, and is otherwise ignored
+ * </pre>
+ */
+final class Attempts {
+  private final Agenda agenda;
+  private final Load load;
+  private final Briefings briefings;
+  private final Outputs outputs;
+  private final Outbox outbox;
+  private final LongSupplier clock;
+
+  Attempts(
+      Agenda agenda,
+      Load load,
+      Briefings briefings,
+      Outputs outputs,
+      Outbox outbox,
+      LongSupplier clock) {
+    this.agenda = agenda;
+    this.load = load;
+    this.briefings = briefings;
+    this.outputs = outputs;
+    this.outbox = outbox;
+    this.clock = clock;
+  }
+
+  /** Makes a new executor available for attempts. */
+  void open(ExecutorState executor) {
+    load.update(executor, clock.getAsLong());
+  }
+
+  /** Takes no more attempts for an executor, all of whose own have been claimed. */
+  void close(ExecutorState executor) {
+    load.remove(executor);
+  }
+
+  void launch(Ticket ticket, ExecutorState executor) {
+    Partition partition = ticket.partition();
+    StageState stage = partition.stage;
+    Attempt attempt = new Attempt(ticket, partition.attemptsMade++, executor, outputs.version());
+    partition.attempt = attempt;
+    stage.attemptsOut++;
+    stage.exposed.set(partition.index);
+    if (stage.stage.kind() != Stage.Kind.RESULT) {
+      stage.nodes.add(executor.node);
+    }
+    long now = clock.getAsLong();
+    load.add(attempt, now);
+
+    briefings.prepare(executor, partition);
+    outbox.to(executor).tasks.add(new ToExecutor.Task(attempt.id, partition.input().splits()));
+    Locality locality = ticket.preference().localityOf(executor);
+    outbox.publish(
+        new Event.TaskLaunched(now, attempt.id, executor.id, executor.place.host(), locality));
+  }
+
+  void recall(Attempt attempt) {
+    attempt.recalled = true;
+    outbox.to(attempt.executor).recalls.add(attempt.id);
+  }
+
+  /** Kills the partition's current attempt, if it has one. */
+  void kill(Partition partition, String reason) {
+    Attempt attempt = partition.attempt;
+    if (attempt != null) {
+      outbox.to(attempt.executor).kills.add(attempt.id);
+      end(attempt, Ending.KILLED, reason, TaskMetrics.NONE);
+    }
+  }
+
+  /**
+   * Frees the place of an attempt that is over, and returns it unless the news is stale. All news
+   * of tasks passes through here. The caller must {@link #end} what it gets.
+   */
+  Optional<Attempt> claim(ExecutorState executor, TaskId task) {
+    Attempt attempt = executor.attempts.get(task);
+    if (attempt == null) {
+      return Optional.empty();
+    }
+    load.remove(attempt, clock.getAsLong());
+    attempt.partition.stage.attemptsOut--;
+    agenda.add(attempt.partition.stage);
+    return Optional.of(attempt).filter(Attempt::isCurrent);
+  }
+
+  void end(Attempt attempt, Ending ending, String reason, TaskMetrics metrics) {
+    attempt.partition.attempt = null;
+    agenda.add(attempt.partition);
+    outbox.publish(
+        new Event.TaskEnded(
+            clock.getAsLong(), attempt.id, attempt.executor.id, ending, reason, metrics));
+  }
+}

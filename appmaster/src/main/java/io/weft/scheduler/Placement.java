@@ -1,0 +1,116 @@
+package io.weft.scheduler;
+
+import io.weft.event.Locality;
+import io.weft.scheduler.Backlog.Lane;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the waiting task that suits an executor best. */
+final class Placement {
+  /**
+   * How far from its input a task may be. All executors get a turn at one reach before the next.
+   */
+  enum Reach {
+    NEAR,
+    RACK,
+    ANYWHERE
+  }
+
+  private final Backlog backlog;
+  private final LocalityWait wait;
+
+  /** For each lane, the last task that was found to hold out, so that a search goes on from it. */
+  private final Map<Lane, Ticket> searched = new HashMap<>();
+
+  private long issuedAtSearch;
+
+  Placement(Backlog backlog, LocalityWait wait) {
+    this.backlog = backlog;
+    this.wait = wait;
+  }
+
+  /** Starts a round of placement. Searches begin anew if time has passed or tasks have come. */
+  void begin() {
+    if (wait.takeDeadline() || issuedAtSearch != backlog.issued()) {
+      searched.clear();
+      issuedAtSearch = backlog.issued();
+    }
+  }
+
+  OptionalLong deadline() {
+    return wait.deadline();
+  }
+
+  @Nullable Ticket pick(ExecutorState executor, Reach reach) {
+    return switch (reach) {
+      case NEAR -> pickNear(executor);
+      case RACK -> first(Lane.ofRack(executor.place), Locality.RACK, executor);
+      case ANYWHERE -> first(Lane.PLACED, Locality.ANY, executor);
+    };
+  }
+
+  /**
+   * Returns a test of whether a queued attempt, if recalled, would go to one of these executors.
+   */
+  Predicate<Attempt> wouldMoveTo(Set<ExecutorState> free) {
+    Set<String> hosts = new HashSet<>();
+    Set<String> racks = new HashSet<>();
+    for (ExecutorState executor : free) {
+      hosts.add(executor.place.host());
+      racks.add(executor.place.rack());
+    }
+    return attempt -> {
+      Partition partition = attempt.partition;
+      Locality offered = attempt.preference.best(free::contains, hosts::contains, racks::contains);
+      boolean moves =
+          partition.setback == null
+              ? wait.allows(partition.stage, attempt.preference, offered)
+              : !wait.isRecent(partition.setback);
+      if (!moves) {
+        wait.onDenied(partition.stage);
+      }
+      return moves;
+    };
+  }
+
+  private @Nullable Ticket pickNear(ExecutorState executor) {
+    for (Ticket retry : backlog.in(Lane.RETRY)) {
+      if (!wait.shuns(retry.partition(), executor)) {
+        return retry;
+      }
+      if (executor.freeCores() > 0) {
+        wait.onDenied(retry.partition().stage);
+      }
+    }
+    Ticket local = first(Lane.of(executor), Locality.PROCESS, executor);
+    if (local == null) {
+      local = first(Lane.ofHost(executor.place), Locality.NODE, executor);
+    }
+    Ticket unplaced = first(Lane.UNPLACED, Locality.ANY, executor);
+    return local == null || (unplaced != null && unplaced.compareTo(local) < 0) ? unplaced : local;
+  }
+
+  /** Returns the first task in a lane that takes this locality. Only a free core looks past one. */
+  private @Nullable Ticket first(Lane lane, Locality offered, ExecutorState executor) {
+    NavigableSet<Ticket> tickets = backlog.in(lane);
+    Ticket last = searched.get(lane);
+    for (Ticket ticket : last == null ? tickets : tickets.tailSet(last, false)) {
+      StageState stage = ticket.partition().stage;
+      if (wait.allows(stage, ticket.preference(), offered)) {
+        return ticket;
+      }
+      if (executor.freeCores() == 0) {
+        break;
+      }
+      wait.onDenied(stage);
+      searched.put(lane, ticket);
+    }
+    return null;
+  }
+}

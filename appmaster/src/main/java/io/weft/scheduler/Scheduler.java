@@ -1,0 +1,145 @@
+package io.weft.scheduler;
+
+import io.weft.config.Config;
+import io.weft.config.Settings;
+import io.weft.protocol.TaskReport;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+
+/**
+ * Decides what runs where. One thread passes all waiting signals to {@link #accept}, calls {@link
+ * #decide} once, carries out the commands, and sleeps until the next signal or {@link
+ * #nextDeadline}. The same calls always give the same commands.
+ */
+public final class Scheduler {
+  private final Outbox outbox = new Outbox();
+  private final Backlog backlog = new Backlog();
+  private final Fleet fleet;
+  private final Outputs outputs;
+  private final Attempts attempts;
+  private final Stages stages;
+  private final Demand demand;
+  private final Jobs jobs;
+  private final Outcomes outcomes;
+  private final Allocator allocator;
+  private final Dispatcher dispatcher;
+  private final LossBudget lossBudget = new LossBudget();
+  private long now;
+
+  public Scheduler(Config config) {
+    LongSupplier clock = () -> now;
+    Agenda agenda = new Agenda();
+    Load load = new Load();
+    fleet = new Fleet(outbox, clock);
+    outputs = new Outputs(agenda, outbox);
+    Briefings briefings = new Briefings(outputs, outbox);
+    attempts = new Attempts(agenda, load, briefings, outputs, outbox, clock);
+    stages = new Stages(agenda, outputs, briefings);
+    Progress progress = new Progress(outbox, clock);
+    demand = new Demand(agenda, backlog, attempts, stages, progress, config.get(Settings.LOCALITY));
+    jobs = new Jobs(stages, agenda, demand, outbox, clock);
+    RetryPolicy retries = new RetryPolicy(config.get(Settings.TASK_ATTEMPTS), clock);
+    outcomes = new Outcomes(attempts, outputs, stages, jobs, retries, outbox);
+    allocator = new Allocator(config, fleet, backlog, load, clock);
+    Placement placement = new Placement(backlog, new LocalityWait(fleet, clock));
+    dispatcher = new Dispatcher(backlog, load, placement, attempts);
+  }
+
+  /** Takes in one piece of news. What follows from it comes out of the next {@link #decide}. */
+  public void accept(Signal signal, long nowMillis) {
+    now = nowMillis;
+    if (signal instanceof Signal.TasksEnded ended) {
+      fleet.findReady(ended.executor()).ifPresent(executor -> report(executor, ended.reports()));
+    } else if (signal instanceof Signal.JobSubmitted submitted) {
+      jobs.start(submitted.job());
+    } else if (signal instanceof Signal.JobCancelled cancelled) {
+      jobs.cancel(cancelled.job(), cancelled.reason());
+    } else if (signal instanceof Signal.StageReleased released) {
+      stages.release(released.stage(), released.forGood());
+    } else if (signal instanceof Signal.ExecutorGranted granted) {
+      fleet.grant(granted.executor(), granted.place());
+    } else if (signal instanceof Signal.ExecutorReady ready) {
+      add(ready);
+    } else if (signal instanceof Signal.ExecutorLost lost) {
+      lose(lost);
+    } else if (signal instanceof Signal.NodeLost lost) {
+      lose(lost);
+    } else if (signal instanceof Signal.ClusterFailed failed) {
+      jobs.refuseAll(failed.reason());
+      fleet.ids().forEach(executor -> giveBack(executor, failed.reason().message()));
+    } else {
+      throw new IllegalArgumentException("Unknown signal " + signal);
+    }
+    demand.settle();
+  }
+
+  /** Returns what is to be done now, with at most one launch for each executor. */
+  public List<Command> decide(long nowMillis) {
+    now = nowMillis;
+    allocator.adjustRequests();
+    dispatcher.dispatch();
+    outputs.sendDeletes();
+    allocator.takeUnused().forEach(executor -> giveBack(executor.id, "It had nothing to do"));
+    return outbox.drain();
+  }
+
+  /** Returns when {@link #decide} is due even if no signal comes. */
+  public OptionalLong nextDeadline() {
+    return LongStream.concat(dispatcher.deadline().stream(), allocator.deadline().stream()).min();
+  }
+
+  private void report(ExecutorState executor, List<TaskReport> reports) {
+    for (TaskReport report : reports) {
+      attempts.claim(executor, report.task()).ifPresent(attempt -> outcomes.on(attempt, report));
+      if (report.outcome() instanceof TaskReport.Success) {
+        lossBudget.onProgress();
+      }
+      demand.settle();
+    }
+  }
+
+  private void add(Signal.ExecutorReady ready) {
+    fleet
+        .register(ready, outputs.node(ready.blocks().node()))
+        .ifPresent(
+            executor -> {
+              outputs.join(executor, ready.external());
+              attempts.open(executor);
+              lossBudget.onExecutorReady();
+            });
+  }
+
+  private void lose(Signal.ExecutorLost lost) {
+    if (!fleet.has(lost.executor())) {
+      return;
+    }
+    remove(lost.executor(), lost.reason(), lost.blameless());
+    if (!lost.blameless()) {
+      lossBudget.spend(lost.reason(), allocator.lastTarget()).ifPresent(jobs::failAll);
+    }
+  }
+
+  private void lose(Signal.NodeLost lost) {
+    Node node = outputs.node(lost.node());
+    outputs.dropAll(node);
+    List.copyOf(node.executors).forEach(executor -> giveBack(executor.id, lost.reason()));
+  }
+
+  private void giveBack(int executor, String reason) {
+    outbox.add(new Command.ReleaseExecutor(executor));
+    remove(executor, reason, /* blameless= */ true);
+  }
+
+  private void remove(int id, String reason, boolean blameless) {
+    fleet
+        .findReady(id)
+        .ifPresent(
+            executor -> {
+              outputs.leave(executor);
+              outcomes.onExecutorLost(executor, reason, blameless);
+            });
+    fleet.remove(id, reason);
+  }
+}

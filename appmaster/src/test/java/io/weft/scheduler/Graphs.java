@@ -1,0 +1,58 @@
+package io.weft.scheduler;
+
+import io.weft.scheduler.Stage.CachedPartition;
+import io.weft.scheduler.Stage.Input;
+import io.weft.scheduler.Stage.Kind;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Builds stages with rising ids. */
+final class Graphs {
+  private int lastId;
+
+  /** The first letter of a host names its rack. */
+  static Place place(String host) {
+    return new Place(host, "/" + host.charAt(0));
+  }
+
+  static List<Input> plain(int tasks) {
+    return Collections.nCopies(tasks, new Input(List.of(), List.of(), List.of()));
+  }
+
+  /** One task for each host, which has the only replica of its block. */
+  static List<Input> blocksOn(List<String> hosts) {
+    return hosts.stream()
+        .map(host -> new Input(List.of(), List.of(place(host)), List.of()))
+        .toList();
+  }
+
+  /** One task for each of these partitions of a cache stage. */
+  static List<Input> reading(Stage cache, int... partitions) {
+    return IntStream.of(partitions)
+        .mapToObj(
+            index -> new Input(List.of(), List.of(), List.of(new CachedPartition(cache, index))))
+        .toList();
+  }
+
+  Stage shuffle(int tasks, Stage... shuffles) {
+    return stage(Kind.SHUFFLE, plain(tasks), shuffles);
+  }
+
+  Stage cache(int tasks, Stage... shuffles) {
+    return stage(Kind.CACHE, plain(tasks), shuffles);
+  }
+
+  Stage result(int tasks, Stage... shuffles) {
+    return result(plain(tasks), shuffles);
+  }
+
+  Stage result(List<Input> inputs, Stage... shuffles) {
+    return stage(Kind.RESULT, inputs, shuffles);
+  }
+
+  Stage stage(Kind kind, List<Input> inputs, Stage... shuffles) {
+    lastId++;
+    return new Stage(lastId, "step " + lastId, kind, new byte[0], List.of(shuffles), inputs);
+  }
+}
