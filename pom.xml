@@ -213,7 +213,7 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>
-                jqwik.seeds.whenfixed = allow
+                jqwik.seeds.whenfixed = ALLOW
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
