@@ -16,5 +16,6 @@
   <properties>
     <!-- Runs in the cluster's own JVM. -->
     <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
   </properties>
 </project>

@@ -16,6 +16,9 @@
   <properties>
     <!-- Runs in the cluster's own JVM. -->
     <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <!-- Netty reports a failed write or close to the pipeline, so its futures go unread. -->
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone.flags>
   </properties>
 
   <dependencies>

@@ -1,0 +1,63 @@
+package io.weft.transport;
+
+import io.netty.channel.ChannelHandlerContext;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.util.concurrent.CompletableFuture;
+
+/** Proves the secret to a server, and has the server prove it too. */
+final class ClientHandshake extends Handshake {
+  final CompletableFuture<Connection> result = new CompletableFuture<>();
+  private final String server;
+  private final Credential credential;
+  private final Receiver receiver;
+  private final byte[] own;
+
+  ClientHandshake(String server, Credential credential, Limits limits, Receiver receiver) {
+    super(limits);
+    this.server = server;
+    this.credential = credential;
+    this.receiver = receiver;
+    this.own = Greeting.create(credential.realm, limits);
+  }
+
+  @Override
+  void begin(ChannelHandlerContext context) {
+    expectGreeting(
+        greeting -> {
+          say(context, own, proof(credential, CLIENT, greeting, own));
+          expect(
+              1,
+              verdict -> {
+                checkVerdict(verdict[0]);
+                expect(PROOF_BYTES, proof -> checkServer(context, greeting, proof));
+              });
+        });
+  }
+
+  private void checkVerdict(byte verdict) throws RefusedException {
+    if (verdict == UNKNOWN_REALM) {
+      throw new RefusedException("the server does not know " + credential.realm);
+    }
+    if (verdict != ACCEPTED) {
+      throw new RefusedException("the server refused the secret of " + credential.realm);
+    }
+  }
+
+  private void checkServer(ChannelHandlerContext context, byte[] greeting, byte[] proof)
+      throws RefusedException {
+    if (!MessageDigest.isEqual(proof, proof(credential, SERVER, greeting, own))) {
+      throw new RefusedException("the server does not hold the secret of " + credential.realm);
+    }
+    result.complete(succeed(context, credential.realm, greeting, receiver));
+  }
+
+  @Override
+  void failed(Throwable cause) {
+    String message = "Cannot connect to " + server + ": " + Network.describe(cause);
+    result.completeExceptionally(
+        cause instanceof RefusedException
+            ? new RefusedException(message)
+            : new IOException(message, cause));
+  }
+}
