@@ -1,0 +1,117 @@
+package io.weft.shuffle;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one output or spill file. Partitions may come in any order and any number of times: the
+ * index joins their pieces, so the data is never merged. For one thread. A finished file is
+ * readable only where it was written, so do not move it.
+ */
+public final class OutputWriter implements Closeable {
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  private final Path path;
+  private final IndexBuilder index;
+  private byte[] buffer = new byte[0];
+  private int buffered;
+  private @Nullable FileChannel file;
+  private boolean ended;
+
+  public OutputWriter(Path file, int partitions) {
+    this.path = file;
+    this.index = new IndexBuilder(partitions);
+  }
+
+  /** Adds bytes to the end of a partition, and {@code records} to its count. */
+  public void append(int partition, byte[] bytes, int offset, int length, long records)
+      throws IOException {
+    checkNotEnded();
+    if (length <= 0) {
+      if (length < 0 || records != 0) {
+        throw new IllegalArgumentException(records + " records cannot take " + length + " bytes");
+      }
+      return;
+    }
+    index.add(partition, length, records);
+    if (file == null) {
+      file = FileChannel.open(path, CREATE, TRUNCATE_EXISTING, WRITE);
+      buffer = new byte[BUFFER_BYTES];
+    }
+    write(bytes, offset, length);
+  }
+
+  /**
+   * Writes the index and closes the file. If nothing was appended, there is no file.
+   *
+   * @return the bytes in each partition
+   */
+  public long[] finish() throws IOException {
+    checkNotEnded();
+    if (file != null) {
+      OutputIndex built = index.build();
+      write(built.table, 0, built.table.length);
+      byte[] trailer = OutputFile.trailer(path, built);
+      write(trailer, 0, trailer.length);
+      flush();
+      file.close();
+    }
+    ended = true;
+    return index.bytes;
+  }
+
+  /** Deletes the file, unless it was finished. */
+  @Override
+  public void close() throws IOException {
+    boolean abandoned = !ended;
+    ended = true;
+    if (abandoned && file != null) {
+      try {
+        file.close();
+      } finally {
+        Files.deleteIfExists(path);
+      }
+    }
+  }
+
+  private void write(byte[] bytes, int offset, int length) throws IOException {
+    boolean large = length >= BUFFER_BYTES / 2;
+    if (large || length > BUFFER_BYTES - buffered) {
+      flush();
+    }
+    if (large) {
+      writeThrough(bytes, offset, length);
+    } else {
+      System.arraycopy(bytes, offset, buffer, buffered, length);
+      buffered += length;
+    }
+  }
+
+  private void flush() throws IOException {
+    writeThrough(buffer, 0, buffered);
+    buffered = 0;
+  }
+
+  private void writeThrough(byte[] bytes, int offset, int length) throws IOException {
+    for (int done = 0; done < length; ) {
+      int count = Math.min(length - done, OutputFile.LARGEST_TRANSFER);
+      done += requireNonNull(file).write(ByteBuffer.wrap(bytes, offset + done, count));
+    }
+  }
+
+  private void checkNotEnded() {
+    if (ended) {
+      throw new IllegalStateException("The writer of " + path + " is closed");
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package io.weft.shuffle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weft.transport.Connection;
+import io.weft.transport.Credential;
+import io.weft.transport.Limits;
+import io.weft.transport.Receiver;
+import io.weft.transport.RefusedException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets requests answered by one server, over one connection that all tasks share. When that breaks,
+ * it connects again and repeats what was unanswered, until its patience ends.
+ *
+ * <p>Callers hold their own locks when they send, so they are never called back under this one.
+ */
+final class ServerLink implements Receiver {
+  static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
+
+  private static final Limits LIMITS =
+      new Limits(Reply.HEADER_BYTES + Request.MAX_READ_BYTES, IDLE_TIMEOUT);
+  private static final long FIRST_BACKOFF_MILLIS = 10;
+  private static final long LONGEST_BACKOFF_MILLIS = 1000;
+
+  /** Whoever waits for a reply. */
+  interface Caller {
+    /** Whether replies are still of use. It must take no lock. */
+    boolean isWaiting();
+
+    void fail(IOException failure);
+  }
+
+  private final ServerAddress server;
+  private final Credential credential;
+  private final Duration patience;
+  private final ScheduledExecutorService dialer;
+  private final Queue<Call> unsent = new ArrayDeque<>();
+  private final Map<Integer, Call> unanswered = new LinkedHashMap<>();
+  private @Nullable Connection connection;
+  private boolean dialing;
+  private boolean closed;
+  private int nextId;
+  private long backoffMillis;
+
+  /** When the present run of failures began, or null after a reply or with nothing to ask. */
+  private @Nullable Long failingSince;
+
+  ServerLink(
+      ServerAddress server,
+      Credential credential,
+      Duration patience,
+      ScheduledExecutorService dialer) {
+    this.server = server;
+    this.credential = credential;
+    this.patience = patience;
+    this.dialer = dialer;
+  }
+
+  /** Sends a request. {@code onReply} gets the whole reply, whose body has the expected length. */
+  void send(Request request, Caller caller, Consumer<byte[]> onReply) {
+    synchronized (this) {
+      if (!closed) {
+        unsent.add(new Call(request, caller, onReply));
+        advance();
+        return;
+      }
+    }
+    caller.fail(fetcherClosed());
+  }
+
+  void close() {
+    List<Call> abandoned;
+    synchronized (this) {
+      closed = true;
+      if (connection != null) {
+        connection.close();
+      }
+      abandoned = takeCalls();
+    }
+    abandoned.forEach(call -> call.caller.fail(fetcherClosed()));
+  }
+
+  @Override
+  public synchronized void opened(Connection opened) {
+    dialing = false;
+    connection = opened;
+    if (closed) {
+      opened.close();
+    }
+    advance();
+  }
+
+  @Override
+  public void received(Connection from, byte[] reply) throws IOException {
+    ByteBuffer header = ByteBuffer.wrap(reply);
+    int id = header.getInt();
+    int culprit = header.getInt();
+    Call call;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      call = unanswered.get(id);
+      if (call == null || !call.fits(culprit, header.remaining())) {
+        throw new ProtocolException("a reply fits no request");
+      }
+      unanswered.remove(id);
+      failingSince = null;
+      advance();
+    }
+    if (culprit == Reply.SUCCESS) {
+      call.onReply.accept(reply);
+    } else {
+      String reason = new String(reply, Reply.HEADER_BYTES, header.remaining(), UTF_8);
+      call.lose(culprit, false, server + " says: " + reason);
+    }
+  }
+
+  @Override
+  public void closed(Connection broken, String reason) {
+    retry(new IOException("The connection to " + server + " broke: " + reason));
+  }
+
+  private void advance() {
+    while (connection != null && unanswered.size() < Request.MAX_UNANSWERED && !unsent.isEmpty()) {
+      Call call = unsent.remove();
+      if (call.caller.isWaiting()) {
+        unanswered.put(nextId, call);
+        connection.send(call.request.encode(nextId++));
+      }
+    }
+    if (unsent.isEmpty() && unanswered.isEmpty()) {
+      failingSince = null;
+    } else if (connection == null && !dialing) {
+      dialing = true;
+      long delay = failingSince == null ? 0 : backoffMillis;
+      Future<?> unused = dialer.schedule(this::dial, delay, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void dial() {
+    try {
+      Future<?> unused =
+          Connection.openAsync(server.host, server.port, credential, LIMITS, this)
+              .exceptionally(
+                  failure -> {
+                    retry(failure);
+                    return null;
+                  });
+    } catch (RuntimeException | Error e) {
+      // The dialer would swallow it, and the callers would wait for ever.
+      retry(e);
+    }
+  }
+
+  private void retry(Throwable failure) {
+    List<Call> lost = new ArrayList<>();
+    synchronized (this) {
+      connection = null;
+      dialing = false;
+      long now = System.nanoTime();
+      if (failingSince == null) {
+        failingSince = now;
+        backoffMillis = FIRST_BACKOFF_MILLIS;
+      } else {
+        backoffMillis = Math.min(2 * backoffMillis, LONGEST_BACKOFF_MILLIS);
+      }
+      boolean hopeless =
+          failure instanceof RefusedException || now - failingSince >= patience.toNanos();
+      for (Call call : takeCalls()) {
+        if (call.caller.isWaiting()) {
+          (hopeless ? lost : unsent).add(call);
+        }
+      }
+      advance();
+    }
+    lost.forEach(call -> call.lose(0, true, Reply.describe(failure)));
+  }
+
+  private List<Call> takeCalls() {
+    List<Call> calls = new ArrayList<>(unanswered.values());
+    calls.addAll(unsent);
+    unanswered.clear();
+    unsent.clear();
+    return calls;
+  }
+
+  private static IOException fetcherClosed() {
+    return new InterruptedIOException("The block fetcher was closed");
+  }
+
+  private static final class Call {
+    final Request request;
+    final Caller caller;
+    final Consumer<byte[]> onReply;
+
+    Call(Request request, Caller caller, Consumer<byte[]> onReply) {
+      this.request = request;
+      this.caller = caller;
+      this.onReply = onReply;
+    }
+
+    boolean fits(int culprit, int bodyBytes) {
+      return culprit == Reply.SUCCESS
+          ? bodyBytes == request.replyBytes()
+          : culprit >= 0 && culprit < request.ranges.size();
+    }
+
+    void lose(int range, boolean hostUnreachable, String reason) {
+      caller.fail(
+          new BlockLostException(request.ranges.get(range).output, hostUnreachable, reason));
+    }
+  }
+}
