@@ -233,6 +233,9 @@
           <name>!unchecked</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -258,7 +261,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-options,-processing,-serial,-path,-classfile,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

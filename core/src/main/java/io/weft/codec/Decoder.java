@@ -113,7 +113,7 @@ public final class Decoder {
 
   private long readNumber(int length) {
     long zigzag = Bytes.getPartialLong(bytes, advance(length), length);
-    return zigzag >>> 1 ^ -(zigzag & 1);
+    return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 
   private int readFixedInt() {

@@ -47,8 +47,9 @@ enum JdkCodec implements Codec {
         encoder.writeLong(((LocalDateTime) value).toLocalTime().toNanoOfDay());
       }
       case INSTANT -> {
-        encoder.writeLong(((Instant) value).getEpochSecond());
-        encoder.writeInt(((Instant) value).getNano());
+        Instant instant = (Instant) value;
+        encoder.writeLong(instant.getEpochSecond());
+        encoder.writeInt(instant.getNano());
       }
       case UNIQUE_ID -> {
         encoder.writeLong(((UUID) value).getMostSignificantBits());

@@ -78,7 +78,7 @@ public final class Keys {
       case OPTIONAL, LIST -> equalInOrder(parts(kind, a), parts(kind, b));
       case RECORD -> a.getClass() == b.getClass() && equalInOrder(parts(kind, a), parts(kind, b));
       case ARRAY ->
-          a instanceof Object[] && b instanceof Object[]
+          (a instanceof Object[] && b instanceof Object[])
               ? equalInOrder(parts(kind, a), parts(kind, b))
               : Objects.deepEquals(a, b);
       case SET, MAP -> tally(parts(kind, a)).equals(tally(parts(kind, b)));

@@ -7,8 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes records into one stream of frames, each preceded by the names of any new classes. */
 public final class RecordWriter {
-  /** Large enough to make a disk's seek worthwhile, and small enough to stay in a core's cache. */
-  public static final int FRAME_BYTES = 256 << 10;
+  /**
+   * Large enough to make a disk's seek worthwhile, small enough to stay in a core's cache, and so
+   * far below a power of two that the last record seldom doubles the buffer.
+   */
+  public static final int FRAME_BYTES = 248 << 10;
 
   private final Scope scope;
   private final FrameWriter frames;
