@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,6 +40,12 @@ public final class BlockServer implements Closeable {
 
   /** Starts listening. Port 0 picks a free one. */
   public BlockServer(InetSocketAddress address) throws IOException {
+    this(address, Collections.emptyList());
+  }
+
+  /** Starts listening only once some applications are known, whose clients may be waiting. */
+  BlockServer(InetSocketAddress address, List<Application> known) throws IOException {
+    known.forEach(this::register);
     disk =
         new ThreadPoolExecutor(
             DISK_THREADS,
@@ -58,7 +66,11 @@ public final class BlockServer implements Closeable {
 
   /** Admits an application, or replaces what is known of it. */
   public void register(String realm, byte[] secret, OutputFiles files) {
-    applications.put(realm, new Application(new Credential(realm, secret), files));
+    register(new Application(realm, secret, files));
+  }
+
+  void register(Application application) {
+    applications.put(application.realm, application);
   }
 
   /** Forgets an application, if it was known. Its open connections are served no more. */
@@ -77,12 +89,14 @@ public final class BlockServer implements Closeable {
     return application == null ? null : application.credential;
   }
 
-  private static final class Application {
+  static final class Application {
+    final String realm;
     final Credential credential;
     final OutputFiles files;
 
-    Application(Credential credential, OutputFiles files) {
-      this.credential = credential;
+    Application(String realm, byte[] secret, OutputFiles files) {
+      this.realm = realm;
+      this.credential = new Credential(realm, secret);
       this.files = files;
     }
   }
