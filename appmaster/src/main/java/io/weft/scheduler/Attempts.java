@@ -43,16 +43,6 @@ final class Attempts {
     this.clock = clock;
   }
 
-  /** Makes a new executor available for attempts. */
-  void open(ExecutorState executor) {
-    load.update(executor, clock.getAsLong());
-  }
-
-  /** Takes no more attempts for an executor, all of whose own have been claimed. */
-  void close(ExecutorState executor) {
-    load.remove(executor);
-  }
-
   void launch(Ticket ticket, ExecutorState executor) {
     Partition partition = ticket.partition();
     StageState stage = partition.stage;

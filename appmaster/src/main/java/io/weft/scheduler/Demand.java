@@ -1,9 +1,9 @@
 package io.weft.scheduler;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -53,27 +53,23 @@ final class Demand {
     }
   }
 
-  /** Returns the running jobs that cannot end without this open partition. */
-  static List<StageState> resultsThatNeed(Partition partition) {
-    List<StageState> results = new ArrayList<>();
-    Set<StageState> seenStages = new HashSet<>();
-    Set<StageState> seenReaders = new HashSet<>();
-    Set<Partition> seen = new HashSet<>(List.of(partition));
-    Deque<Partition> toVisit = new ArrayDeque<>(seen);
+  /** Returns the result stages of the running jobs that cannot end without this partition. */
+  static Set<StageState> resultsThatNeed(Partition partition) {
+    Set<StageState> results = new LinkedHashSet<>();
+    Set<StageState> shuffleReaders = new HashSet<>();
+    Set<Partition> seen = new HashSet<>();
+    Deque<Partition> toVisit = new ArrayDeque<>(List.of(partition));
     while (!toVisit.isEmpty()) {
-      Partition next = toVisit.pop();
-      List<Partition> readers = new ArrayList<>(next.readers);
-      if (seenStages.add(next.stage)) {
-        if (next.stage.job != null) {
-          results.add(next.stage);
+      Partition needed = toVisit.pop();
+      if (seen.add(needed)) {
+        if (needed.stage.job != null) {
+          results.add(needed.stage);
         }
-        for (StageState reader : next.stage.readers) {
-          if (seenReaders.add(reader)) {
-            readers.addAll(reader.select(reader.open));
-          }
-        }
+        toVisit.addAll(needed.readers);
+        needed.stage.readers.stream()
+            .filter(shuffleReaders::add)
+            .forEach(reader -> toVisit.addAll(reader.select(reader.open)));
       }
-      readers.stream().filter(seen::add).forEach(toVisit::add);
     }
     return results;
   }
@@ -113,7 +109,7 @@ final class Demand {
     }
     partition.stage.open.set(partition.index, open);
     partition.stage.openCount += open ? 1 : -1;
-    partition.failures = 0;
+
     partition.setback = null;
     partition.cached.forEach(cached -> setReading(partition, cached, open));
     return partition.output == null;
@@ -121,7 +117,7 @@ final class Demand {
 
   private void setReading(StageState reader, StageState shuffle, boolean reading) {
     boolean wasWanted = shuffle.isWantedWhole();
-    setMember(shuffle.readers, reader, reading);
+    Sets.setMember(shuffle.readers, reader, reading);
     if (shuffle.missing > 0) {
       reader.missingInputs += reading ? 1 : -1;
     }
@@ -132,7 +128,7 @@ final class Demand {
 
   private void setReading(Partition reader, Partition cached, boolean reading) {
     int change = reading ? 1 : -1;
-    setMember(cached.readers, reader, reading);
+    Sets.setMember(cached.readers, reader, reading);
     cached.stage.cacheReads += change;
     if (cached.output == null) {
       reader.stage.missingInputs += change;
@@ -149,14 +145,6 @@ final class Demand {
       } else if (!waiting && partition.ticket != null) {
         backlog.remove(partition.ticket);
       }
-    }
-  }
-
-  static <T> void setMember(Set<T> set, T element, boolean member) {
-    if (member) {
-      set.add(element);
-    } else {
-      set.remove(element);
     }
   }
 }

@@ -38,18 +38,13 @@ final class Load {
     update(attempt.executor, now);
   }
 
-  void remove(ExecutorState executor) {
-    withFreeCore.remove(executor);
-    withRoom.remove(executor);
-    idleSince.remove(executor);
-  }
-
+  /** Sorts an executor anew, after it has come or gone or its load has changed. */
   void update(ExecutorState executor, long now) {
-    Demand.setMember(withFreeCore, executor, executor.freeCores() > 0);
-    Demand.setMember(withQueue, executor, executor.queueLength() > 0);
-    withRoom.add(executor);
+    Sets.setMember(withFreeCore, executor, !executor.gone && executor.freeCores() > 0);
+    Sets.setMember(withRoom, executor, !executor.gone);
+    Sets.setMember(withQueue, executor, executor.queueLength() > 0);
     idleSince.remove(executor);
-    if (executor.attempts.isEmpty()) {
+    if (!executor.gone && executor.attempts.isEmpty()) {
       idleSince.put(executor, now);
     }
   }

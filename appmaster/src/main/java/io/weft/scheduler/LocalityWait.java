@@ -49,7 +49,7 @@ final class LocalityWait {
   /** Returns whether a task that failed would rather not run on this executor yet. */
   boolean shuns(Partition partition, ExecutorState executor) {
     RetryPolicy.Setback setback = partition.setback;
-    if (setback == null || !isRecent(setback)) {
+    if (setback == null || !isFresh(setback)) {
       return false;
     }
     boolean otherNodes = fleet.readyCount() > executor.node.executors.size();
@@ -58,8 +58,9 @@ final class LocalityWait {
         : executor.equals(setback.executor()) && fleet.readyCount() > 1;
   }
 
-  boolean isRecent(RetryPolicy.Setback setback) {
-    return clock.getAsLong() - setback.time() < RETRY_MILLIS;
+  /** Returns whether there is still an executor to keep away from after this failure. */
+  boolean isFresh(RetryPolicy.Setback setback) {
+    return !setback.executor().gone && clock.getAsLong() - setback.time() < RETRY_MILLIS;
   }
 
   /** Notes that a core stays free although this stage has a task for it. */

@@ -48,7 +48,7 @@ final class Outcomes {
       attempts.end(attempt, Ending.KILLED, lost.reason(), report.metrics());
       onInputLost(attempt, lost);
     } else {
-      attempts.end(attempt, Ending.KILLED, "It was taken back before it ran", report.metrics());
+      attempts.end(attempt, Ending.KILLED, "It was taken back", report.metrics());
     }
   }
 
@@ -67,7 +67,6 @@ final class Outcomes {
         attempts.end(attempt, Ending.KILLED, reason, TaskMetrics.NONE);
       }
     }
-    attempts.close(executor);
   }
 
   private void onStored(Attempt attempt, TaskReport.Stored stored, TaskMetrics metrics) {
@@ -112,9 +111,9 @@ final class Outcomes {
 
   private void onFailed(Attempt attempt, Failure failure, TaskMetrics metrics) {
     attempts.end(attempt, Ending.FAILED, failure.message(), metrics);
-    if (!retries.allowsRetry(attempt, failure)) {
-      jobs.failThoseThatNeed(attempt.partition, failure);
-    }
+    retries
+        .afterFailure(attempt, failure)
+        .ifPresent(cause -> jobs.failThoseThatNeed(attempt.partition, cause));
   }
 
   private void onInputLost(Attempt reader, TaskReport.InputLost lost) {

@@ -43,7 +43,7 @@ final class Outputs {
 
   void leave(ExecutorState executor) {
     Optional<BlockHost> server = executor.node.server();
-    executor.gone = true;
+
     executor.node.executors.remove(executor);
     followServer(executor.node, server);
   }

@@ -39,12 +39,10 @@ final class Partition {
   /** What its output was, which is remembered even when the output is gone. */
   Versions.@Nullable Version version;
 
-  /** Failed attempts since it was opened. */
-  int failures;
-
   /** How often readers have found its output gone, since it became wanted. */
   int losses;
 
+  /** Its failures since it was opened, if it has had any. */
   RetryPolicy.@Nullable Setback setback;
 
   Partition(StageState stage, int index, List<Partition> cached) {

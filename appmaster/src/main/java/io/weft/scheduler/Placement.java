@@ -71,7 +71,7 @@ final class Placement {
       boolean moves =
           partition.setback == null
               ? wait.allows(partition.stage, attempt.preference, offered)
-              : !wait.isRecent(partition.setback);
+              : !wait.isFresh(partition.setback);
       if (!moves) {
         wait.onDenied(partition.stage);
       }

@@ -11,8 +11,14 @@ final class RetryPolicy {
   /** How often readers may find one output gone and have it computed again. */
   static final int RECOVERIES = 4;
 
-  /** Where and when a task last failed. */
-  record Setback(ExecutorState executor, long time) {}
+  /**
+   * The failures of one task so far.
+   *
+   * @param cause the one to tell the user
+   * @param executor where the last one happened
+   * @param time when the last one happened
+   */
+  record Setback(int failures, Failure cause, ExecutorState executor, long time) {}
 
   private final int attempts;
   private final LongSupplier clock;
@@ -22,13 +28,15 @@ final class RetryPolicy {
     this.clock = clock;
   }
 
-  /** Counts a failure against a task, and returns whether it gets another attempt. */
-  boolean allowsRetry(Attempt attempt, Failure failure) {
-    Partition partition = attempt.partition;
-    if (!attempt.executor.gone) {
-      partition.setback = new Setback(attempt.executor, clock.getAsLong());
-    }
-    return ++partition.failures < attempts && failure.code().retryable();
+  /** Counts a failure against a task, and returns the cause if it gets no further attempt. */
+  Optional<Failure> afterFailure(Attempt attempt, Failure failure) {
+    Setback earlier = attempt.partition.setback;
+    int failures = earlier == null ? 1 : earlier.failures() + 1;
+    Failure cause = earlier == null ? failure : moreTelling(earlier.cause(), failure);
+    attempt.partition.setback = new Setback(failures, cause, attempt.executor, clock.getAsLong());
+    return failures < attempts && failure.code().retryable()
+        ? Optional.empty()
+        : Optional.of(cause);
   }
 
   /**
@@ -44,5 +52,10 @@ final class RetryPolicy {
         "The output of %s was lost %d times. The last time: %s"
             .formatted(missed, missed.losses, reason);
     return Optional.of(Failure.of(ErrorCode.OUTPUT_LOST, message));
+  }
+
+  /** A repeat may be a mere effect of the first failure, and a lost executor explains little. */
+  private static Failure moreTelling(Failure first, Failure later) {
+    return later.code() == first.code() || later.code() == ErrorCode.EXECUTOR_LOST ? first : later;
   }
 }

@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 public final class Scheduler {
   private final Outbox outbox = new Outbox();
   private final Backlog backlog = new Backlog();
+  private final Load load = new Load();
   private final Fleet fleet;
   private final Outputs outputs;
   private final Attempts attempts;
@@ -31,7 +32,7 @@ public final class Scheduler {
   public Scheduler(Config config) {
     LongSupplier clock = () -> now;
     Agenda agenda = new Agenda();
-    Load load = new Load();
+
     fleet = new Fleet(outbox, clock);
     outputs = new Outputs(agenda, outbox);
     Briefings briefings = new Briefings(outputs, outbox);
@@ -106,7 +107,7 @@ public final class Scheduler {
         .ifPresent(
             executor -> {
               outputs.join(executor, ready.external());
-              attempts.open(executor);
+              load.update(executor, now);
               lossBudget.onExecutorReady();
             });
   }
@@ -137,6 +138,8 @@ public final class Scheduler {
         .findReady(id)
         .ifPresent(
             executor -> {
+              executor.gone = true;
+              load.update(executor, now);
               outputs.leave(executor);
               outcomes.onExecutorLost(executor, reason, blameless);
             });

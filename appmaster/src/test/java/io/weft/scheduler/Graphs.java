@@ -8,26 +8,26 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Builds stages with rising ids. */
-final class Graphs {
+public final class Graphs {
   private int lastId;
 
-  /** The first letter of a host names its rack. */
-  static Place place(String host) {
+  /** Returns the place of a host, whose first letter names its rack. */
+  public static Place place(String host) {
     return new Place(host, "/" + host.charAt(0));
   }
 
-  static List<Input> plain(int tasks) {
+  public static List<Input> plain(int tasks) {
     return Collections.nCopies(tasks, new Input(List.of(), List.of(), List.of()));
   }
 
-  /** One task for each host, which has the only replica of its block. */
-  static List<Input> blocksOn(List<String> hosts) {
+  /** Returns one task for each host, which has the only replica of its block. */
+  public static List<Input> blocksOn(List<String> hosts) {
     return hosts.stream()
         .map(host -> new Input(List.of(), List.of(place(host)), List.of()))
         .toList();
   }
 
-  /** One task for each of these partitions of a cache stage. */
+  /** Returns one task for each of these partitions of a cache stage. */
   static List<Input> reading(Stage cache, int... partitions) {
     return IntStream.of(partitions)
         .mapToObj(
@@ -51,7 +51,7 @@ final class Graphs {
     return stage(Kind.RESULT, inputs, shuffles);
   }
 
-  Stage stage(Kind kind, List<Input> inputs, Stage... shuffles) {
+  public Stage stage(Kind kind, List<Input> inputs, Stage... shuffles) {
     lastId++;
     return new Stage(lastId, "step " + lastId, kind, new byte[0], List.of(shuffles), inputs);
   }

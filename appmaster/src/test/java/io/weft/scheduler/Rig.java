@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 /** Drives a scheduler by hand, one signal and one decision at a time, and keeps what it says. */
 final class Rig {
   static final TaskMetrics SLOW = took(1_000_000_000);
+  static final TaskReport.Returned RETURNED = new TaskReport.Returned(List.of(), new byte[0]);
 
   final Scheduler scheduler;
   final List<Command> commands = new ArrayList<>();
@@ -146,9 +147,7 @@ final class Rig {
   }
 
   TaskReport.Success successOf(TaskId task) {
-    return results.contains(task.stage())
-        ? new TaskReport.Returned(List.of(), new byte[0])
-        : stored(0);
+    return results.contains(task.stage()) ? RETURNED : stored(0);
   }
 
   /** Lets attempts of a stage succeed, oldest first, until none is out. */
