@@ -12,8 +12,6 @@ final class Attempt {
   /** The {@link Outputs#version} as of which it knows where its input is. */
   final long launchedAt;
 
-  boolean recalled;
-
   Attempt(Ticket ticket, int number, ExecutorState executor, long launchedAt) {
     this.partition = ticket.partition();
     this.preference = ticket.preference();

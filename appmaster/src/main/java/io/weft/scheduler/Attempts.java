@@ -53,18 +53,18 @@ final class Attempts {
     if (stage.stage.kind() != Stage.Kind.RESULT) {
       stage.nodes.add(executor.node);
     }
-    long now = clock.getAsLong();
-    load.add(attempt, now);
+    load.add(attempt);
 
     briefings.prepare(executor, partition);
     outbox.to(executor).tasks.add(new ToExecutor.Task(attempt.id, partition.input().splits()));
     Locality locality = ticket.preference().localityOf(executor);
     outbox.publish(
-        new Event.TaskLaunched(now, attempt.id, executor.id, executor.place.host(), locality));
+        new Event.TaskLaunched(
+            clock.getAsLong(), attempt.id, executor.id, executor.place.host(), locality));
   }
 
   void recall(Attempt attempt) {
-    attempt.recalled = true;
+    load.recall(attempt);
     outbox.to(attempt.executor).recalls.add(attempt.id);
   }
 
@@ -82,11 +82,11 @@ final class Attempts {
    * of tasks passes through here. The caller must {@link #end} what it gets.
    */
   Optional<Attempt> claim(ExecutorState executor, TaskId task) {
-    Attempt attempt = executor.attempts.get(task);
+    Attempt attempt = executor.find(task).orElse(null);
     if (attempt == null) {
       return Optional.empty();
     }
-    load.remove(attempt, clock.getAsLong());
+    load.remove(attempt);
     attempt.partition.stage.attemptsOut--;
     agenda.add(attempt.partition.stage);
     return Optional.of(attempt).filter(Attempt::isCurrent);

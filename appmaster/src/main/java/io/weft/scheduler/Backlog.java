@@ -1,12 +1,11 @@
 package io.weft.scheduler;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** The tasks that wait for a core, with a lane for each place where some of them want to run. */
@@ -46,7 +45,7 @@ final class Backlog {
   }
 
   private final Map<Lane, NavigableSet<Ticket>> lanes = new HashMap<>();
-  private final Map<Place, Integer> tasksByPlace = new LinkedHashMap<>();
+  private final Tally<Place> tasksByPlace = new Tally<>();
   private long round;
   private long issued;
   private int size;
@@ -56,7 +55,7 @@ final class Backlog {
     Ticket ticket = new Ticket(partition, preference, round + turn, issued++);
     partition.ticket = ticket;
     size++;
-    preference.places().forEach(place -> tasksByPlace.merge(place, 1, Integer::sum));
+    preference.places().forEach(place -> tasksByPlace.add(place, 1));
     for (Lane lane : lanesOf(ticket, partition.setback != null)) {
       lanes.computeIfAbsent(lane, unused -> new TreeSet<>()).add(ticket);
     }
@@ -71,9 +70,7 @@ final class Backlog {
   void remove(Ticket ticket) {
     ticket.partition().ticket = null;
     size--;
-    for (Place place : ticket.preference().places()) {
-      tasksByPlace.computeIfPresent(place, (unused, tasks) -> tasks == 1 ? null : tasks - 1);
-    }
+    ticket.preference().places().forEach(place -> tasksByPlace.add(place, -1));
     for (Lane lane : lanesOf(ticket, in(Lane.RETRY).contains(ticket))) {
       NavigableSet<Ticket> tickets = in(lane);
       if (tickets.remove(ticket) && tickets.isEmpty()) {
@@ -97,15 +94,16 @@ final class Backlog {
 
   /** Returns how many waiting tasks have their input in each place. */
   Map<Place, Integer> tasksByPlace() {
-    return tasksByPlace;
+    return tasksByPlace.asMap();
   }
 
-  private static List<Lane> lanesOf(Ticket ticket, boolean retry) {
+  private static Set<Lane> lanesOf(Ticket ticket, boolean retry) {
     Preference preference = ticket.preference();
     if (retry || preference.places().isEmpty()) {
-      return List.of(retry ? Lane.RETRY : Lane.UNPLACED);
+      return Set.of(retry ? Lane.RETRY : Lane.UNPLACED);
     }
-    List<Lane> lanes = new ArrayList<>(List.of(Lane.PLACED));
+    Set<Lane> lanes = new HashSet<>();
+    lanes.add(Lane.PLACED);
     if (preference.process() != null) {
       lanes.add(Lane.of(preference.process()));
     }

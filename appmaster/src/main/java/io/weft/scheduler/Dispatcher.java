@@ -1,50 +1,64 @@
 package io.weft.scheduler;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 
-/** Keeps the cores busy: fills free ones, then the queues, and takes queued tasks to free cores. */
+/**
+ * Keeps the cores busy: fills free ones, then the queues, and takes queued tasks to free cores.
+ * What was refused is not tried again until tasks are added or a wait may have run out.
+ */
 final class Dispatcher {
   private final Backlog backlog;
   private final Load load;
+  private final LocalityWait wait;
   private final Placement placement;
   private final Attempts attempts;
+  private long ticketsSeen;
+  private boolean queuesHoldOut;
 
-  Dispatcher(Backlog backlog, Load load, Placement placement, Attempts attempts) {
+  Dispatcher(Backlog backlog, Load load, LocalityWait wait, Attempts attempts) {
     this.backlog = backlog;
     this.load = load;
-    this.placement = placement;
+    this.wait = wait;
+    this.placement = new Placement(backlog, wait);
     this.attempts = attempts;
   }
 
   void dispatch() {
-    placement.begin();
-    deal(load.withFreeCore, /* queue= */ false);
-    deal(load.withRoom, /* queue= */ true);
-    if (!load.withFreeCore.isEmpty() && !load.withQueue.isEmpty()) {
-      recallForFreeCores();
+    if (wait.takeDeadline() || ticketsSeen != backlog.issued()) {
+      ticketsSeen = backlog.issued();
+      placement.searchAnew();
+      load.reopen();
+      queuesHoldOut = false;
+    }
+    deal(executor -> executor.freeCores() > 0);
+    deal(executor -> true);
+    if (backlog.size() > 0) {
+      load.passOver();
+    }
+    if (load.spareCores() > 0 && !queuesHoldOut) {
+      recallForSpareCores();
     }
   }
 
   OptionalLong deadline() {
-    return placement.deadline();
+    return wait.deadline();
   }
 
   /** Deals tasks like cards, one to each executor in turn, so that they spread evenly. */
-  private void deal(Set<ExecutorState> executors, boolean queue) {
+  private void deal(Predicate<ExecutorState> takesPart) {
     for (Placement.Reach reach : Placement.Reach.values()) {
       if (backlog.size() == 0) {
         return;
       }
-      Deque<ExecutorState> turns = new ArrayDeque<>(executors);
+      Deque<ExecutorState> turns = new ArrayDeque<>(load.open);
       while (!turns.isEmpty() && backlog.size() > 0) {
         ExecutorState executor = turns.pop();
-        if ((queue || executor.freeCores() > 0) && launchOn(executor, reach)) {
+        if (takesPart.test(executor) && launchOn(executor, reach)) {
           turns.add(executor);
         }
       }
@@ -56,8 +70,8 @@ final class Dispatcher {
     if (ticket == null) {
       return false;
     }
-    if (executor.queueLength() >= executor.cores * ticket.partition().stage.queueDepth.perCore()) {
-      load.withRoom.remove(executor);
+    if (executor.queued.size() >= executor.cores * ticket.partition().stage.queueDepth.perCore()) {
+      load.open.remove(executor);
       return false;
     }
     backlog.serve(ticket);
@@ -65,23 +79,25 @@ final class Dispatcher {
     return true;
   }
 
-  private void recallForFreeCores() {
-    int wanted = load.withFreeCore.stream().mapToInt(ExecutorState::freeCores).sum();
-    List<List<Attempt>> queues = load.withQueue.stream().map(ExecutorState::queued).toList();
-    for (List<Attempt> queue : queues) {
-      wanted -=
-          (int) queue.stream().filter(queued -> queued.recalled && queued.isCurrent()).count();
-    }
-    Predicate<Attempt> wouldMove = placement.wouldMoveTo(load.withFreeCore);
-    for (Iterator<List<Attempt>> next = queues.iterator(); wanted > 0 && next.hasNext(); ) {
-      List<Attempt> movable =
-          next.next().stream()
-              .filter(queued -> queued.isCurrent() && !queued.recalled && wouldMove.test(queued))
-              .toList();
+  private void recallForSpareCores() {
+    List<Attempt> recalls = new ArrayList<>();
+    for (ExecutorState executor : load.withQueue) {
+      int wanted = load.spareCores() - recalls.size();
+      if (wanted <= 0) {
+        break;
+      }
+      List<Attempt> movable = executor.queued.values().stream().filter(this::isMovable).toList();
       // Of a deep queue take half, or short tasks would cross over one round trip at a time.
       int count = Math.max(Math.min(wanted, movable.size()), movable.size() / 2);
-      movable.subList(movable.size() - count, movable.size()).forEach(attempts::recall);
-      wanted -= count;
+      recalls.addAll(movable.subList(movable.size() - count, movable.size()));
     }
+    queuesHoldOut = recalls.size() < load.spareCores() && wait.deadline().isPresent();
+    recalls.forEach(attempts::recall);
+  }
+
+  private boolean isMovable(Attempt attempt) {
+    return attempt.isCurrent()
+        && !attempt.executor.recalled.contains(attempt)
+        && placement.wouldMove(attempt, load.bestFreeFor(attempt.preference));
   }
 }

@@ -2,11 +2,13 @@ package io.weft.scheduler;
 
 import io.weft.event.TaskId;
 import io.weft.protocol.BlockHost;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** An executor that has registered. */
+/** An executor that has registered, with the attempts that it has not yet reported on. */
 final class ExecutorState {
   final int id;
   final int cores;
@@ -14,8 +16,13 @@ final class ExecutorState {
   final Node node;
   final BlockHost blocks;
 
-  /** The attempts that it has not reported on, oldest first, which is the order they start in. */
-  final Map<TaskId, Attempt> attempts = new LinkedHashMap<>();
+  /** The oldest attempts, one for each core. Executors start tasks in the order of their launch. */
+  final Map<TaskId, Attempt> running = new LinkedHashMap<>();
+
+  final Map<TaskId, Attempt> queued = new LinkedHashMap<>();
+
+  /** The queued attempts that it has been asked to give back. */
+  final Set<Attempt> recalled = new HashSet<>();
 
   boolean gone;
 
@@ -28,15 +35,30 @@ final class ExecutorState {
   }
 
   int freeCores() {
-    return Math.max(0, cores - attempts.size());
+    return cores - running.size();
   }
 
-  int queueLength() {
-    return Math.max(0, attempts.size() - cores);
+  Optional<Attempt> find(TaskId task) {
+    return Optional.ofNullable(running.getOrDefault(task, queued.get(task)));
   }
 
-  /** Returns the attempts that wait for a thread, as far as the scheduler knows. */
-  List<Attempt> queued() {
-    return attempts.values().stream().skip(cores).toList();
+  void add(Attempt attempt) {
+    (freeCores() > 0 ? running : queued).put(attempt.id, attempt);
+  }
+
+  /** Removes an attempt. If it had a core, the first in the queue has that now. */
+  void remove(Attempt attempt) {
+    if (running.remove(attempt.id) == null) {
+      dequeue(attempt);
+    } else if (!queued.isEmpty()) {
+      Attempt next = queued.values().iterator().next();
+      dequeue(next);
+      add(next);
+    }
+  }
+
+  private void dequeue(Attempt attempt) {
+    queued.remove(attempt.id);
+    recalled.remove(attempt);
   }
 }

@@ -41,7 +41,7 @@ final class Fleet {
   /** For each host, when each of its executors should be up to speed. */
   private final Map<String, Map<Integer, Long>> warmAt = new HashMap<>();
 
-  private final Map<String, Integer> countByRack = new HashMap<>();
+  private final Tally<String> countByRack = new Tally<>();
   private final Outbox outbox;
   private final LongSupplier clock;
   private int lastId;
@@ -66,7 +66,7 @@ final class Fleet {
   void grant(int id, Place place) {
     if (requested.remove(id) != null) {
       granted.put(id, place);
-      countByRack.merge(place.rack(), 1, Integer::sum);
+      countByRack.add(place.rack(), 1);
       expectWarm(id, place, START_MILLIS);
     }
   }
@@ -93,7 +93,7 @@ final class Fleet {
     requested.remove(id);
     Place place = granted.remove(id);
     if (place != null) {
-      countByRack.computeIfPresent(place.rack(), (rack, count) -> count == 1 ? null : count - 1);
+      countByRack.add(place.rack(), -1);
       requireNonNull(warmAt.get(place.host())).remove(id);
       warmAt.remove(place.host(), Map.of());
     }
@@ -129,7 +129,7 @@ final class Fleet {
 
   /** Returns whether an executor is running or starting in this rack. */
   boolean isInRack(String rack) {
-    return countByRack.containsKey(rack);
+    return countByRack.has(rack);
   }
 
   /** Returns whether this host has executors, but none yet that should be up to speed. */

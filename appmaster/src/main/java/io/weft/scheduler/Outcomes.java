@@ -54,18 +54,24 @@ final class Outcomes {
 
   /** Ends an executor's attempts. Only those that had a core can be to blame for its end. */
   void onExecutorLost(ExecutorState executor, String reason, boolean blameless) {
-    int suspects = blameless ? 0 : executor.cores;
-    for (TaskId task : List.copyOf(executor.attempts.keySet())) {
-      boolean suspect = suspects-- > 0;
-      Attempt attempt = attempts.claim(executor, task).orElse(null);
-      if (attempt != null && suspect) {
-        String message =
-            "Executor %d on %s was lost while it ran %s: %s"
-                .formatted(executor.id, executor.place.host(), attempt.partition, reason);
-        onFailed(attempt, Failure.of(ErrorCode.EXECUTOR_LOST, message), TaskMetrics.NONE);
-      } else if (attempt != null) {
-        attempts.end(attempt, Ending.KILLED, reason, TaskMetrics.NONE);
-      }
+    List<TaskId> running = List.copyOf(executor.running.keySet());
+    List<TaskId> queued = List.copyOf(executor.queued.keySet());
+    running.forEach(task -> onTaskLost(executor, task, reason, blameless));
+    queued.forEach(task -> onTaskLost(executor, task, reason, /* blameless= */ true));
+  }
+
+  private void onTaskLost(ExecutorState executor, TaskId task, String reason, boolean blameless) {
+    Attempt attempt = attempts.claim(executor, task).orElse(null);
+    if (attempt == null) {
+      return;
+    }
+    if (blameless) {
+      attempts.end(attempt, Ending.KILLED, reason, TaskMetrics.NONE);
+    } else {
+      String message =
+          "Executor %d on %s was lost while it ran %s: %s"
+              .formatted(executor.id, executor.place.host(), attempt.partition, reason);
+      onFailed(attempt, Failure.of(ErrorCode.EXECUTOR_LOST, message), TaskMetrics.NONE);
     }
   }
 

@@ -3,12 +3,8 @@ package io.weft.scheduler;
 import io.weft.event.Locality;
 import io.weft.scheduler.Backlog.Lane;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.OptionalLong;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the waiting task that suits an executor best. */
@@ -26,25 +22,16 @@ final class Placement {
   private final LocalityWait wait;
 
   /** For each lane, the last task that was found to hold out, so that a search goes on from it. */
-  private final Map<Lane, Ticket> searched = new HashMap<>();
-
-  private long issuedAtSearch;
+  private Map<Lane, Ticket> searched = new HashMap<>();
 
   Placement(Backlog backlog, LocalityWait wait) {
     this.backlog = backlog;
     this.wait = wait;
   }
 
-  /** Starts a round of placement. Searches begin anew if time has passed or tasks have come. */
-  void begin() {
-    if (wait.takeDeadline() || issuedAtSearch != backlog.issued()) {
-      searched.clear();
-      issuedAtSearch = backlog.issued();
-    }
-  }
-
-  OptionalLong deadline() {
-    return wait.deadline();
+  /** Has searches start from the front again, where a task may have come or stopped waiting. */
+  void searchAnew() {
+    searched = new HashMap<>();
   }
 
   @Nullable Ticket pick(ExecutorState executor, Reach reach) {
@@ -55,28 +42,17 @@ final class Placement {
     };
   }
 
-  /**
-   * Returns a test of whether a queued attempt, if recalled, would go to one of these executors.
-   */
-  Predicate<Attempt> wouldMoveTo(Set<ExecutorState> free) {
-    Set<String> hosts = new HashSet<>();
-    Set<String> racks = new HashSet<>();
-    for (ExecutorState executor : free) {
-      hosts.add(executor.place.host());
-      racks.add(executor.place.rack());
+  /** Returns whether a queued attempt, if recalled, would take a free core of this locality. */
+  boolean wouldMove(Attempt attempt, Locality offered) {
+    Partition partition = attempt.partition;
+    boolean moves =
+        partition.setback == null
+            ? wait.allows(partition.stage, attempt.preference, offered)
+            : !wait.isFresh(partition.setback);
+    if (!moves) {
+      wait.onDenied(partition.stage);
     }
-    return attempt -> {
-      Partition partition = attempt.partition;
-      Locality offered = attempt.preference.best(free::contains, hosts::contains, racks::contains);
-      boolean moves =
-          partition.setback == null
-              ? wait.allows(partition.stage, attempt.preference, offered)
-              : !wait.isFresh(partition.setback);
-      if (!moves) {
-        wait.onDenied(partition.stage);
-      }
-      return moves;
-    };
+    return moves;
   }
 
   private @Nullable Ticket pickNear(ExecutorState executor) {

@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 public final class Scheduler {
   private final Outbox outbox = new Outbox();
   private final Backlog backlog = new Backlog();
-  private final Load load = new Load();
+  private final Load load;
   private final Fleet fleet;
   private final Outputs outputs;
   private final Attempts attempts;
@@ -33,6 +33,7 @@ public final class Scheduler {
     LongSupplier clock = () -> now;
     Agenda agenda = new Agenda();
 
+    load = new Load(clock);
     fleet = new Fleet(outbox, clock);
     outputs = new Outputs(agenda, outbox);
     Briefings briefings = new Briefings(outputs, outbox);
@@ -44,8 +45,8 @@ public final class Scheduler {
     RetryPolicy retries = new RetryPolicy(config.get(Settings.TASK_ATTEMPTS), clock);
     outcomes = new Outcomes(attempts, outputs, stages, jobs, retries, outbox);
     allocator = new Allocator(config, fleet, backlog, load, clock);
-    Placement placement = new Placement(backlog, new LocalityWait(fleet, clock));
-    dispatcher = new Dispatcher(backlog, load, placement, attempts);
+
+    dispatcher = new Dispatcher(backlog, load, new LocalityWait(fleet, clock), attempts);
   }
 
   /** Takes in one piece of news. What follows from it comes out of the next {@link #decide}. */
@@ -107,7 +108,7 @@ public final class Scheduler {
         .ifPresent(
             executor -> {
               outputs.join(executor, ready.external());
-              load.update(executor, now);
+              load.add(executor);
               lossBudget.onExecutorReady();
             });
   }
@@ -139,9 +140,9 @@ public final class Scheduler {
         .ifPresent(
             executor -> {
               executor.gone = true;
-              load.update(executor, now);
               outputs.leave(executor);
               outcomes.onExecutorLost(executor, reason, blameless);
+              load.remove(executor);
             });
     fleet.remove(id, reason);
   }
