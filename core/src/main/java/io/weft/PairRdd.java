@@ -152,7 +152,7 @@ public final class PairRdd<K extends @Nullable Object, V extends @Nullable Objec
   /** Like {@link #join(PairRdd)}, into the partitions of {@code partitioner}. */
   public <W extends @Nullable Object> PairRdd<K, Pair<V, W>> join(
       PairRdd<K, W> other, Partitioner partitioner) {
-    return byKey(new Operator.Join(), partitioner, this, other);
+    return byKey(new Operator.Join(false, false), partitioner, this, other);
   }
 
   /**

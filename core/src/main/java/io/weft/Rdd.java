@@ -8,6 +8,7 @@ import io.weft.function.Function2;
 import io.weft.function.PairFlatMapFunction;
 import io.weft.function.PairFunction;
 import io.weft.plan.Action;
+import io.weft.plan.CallSite;
 import io.weft.plan.Node;
 import io.weft.plan.Operator;
 import java.util.ArrayList;
@@ -126,7 +127,7 @@ public sealed class Rdd<T extends @Nullable Object> permits PairRdd {
    * @throws WeftException if {@code path} exists
    */
   public void saveAsTextFile(String path) {
-    context.engine().saveText(node, path);
+    context.engine().saveText(node, path, CallSite.find());
   }
 
   /** Returns the number of partitions. */

@@ -113,7 +113,7 @@ final class Rig {
   }
 
   static Signal ready(int executor, String host, int cores, boolean external) {
-    BlockHost blocks = new BlockHost(host, host, external ? 0 : executor);
+    BlockHost blocks = new BlockHost(host, host, external ? 0 : executor, external);
     return new Signal.ExecutorReady(executor, cores, blocks, external);
   }
 

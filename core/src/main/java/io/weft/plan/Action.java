@@ -15,7 +15,7 @@ public record Action(Node terminal, List<Integer> partitions, Kind kind) {
     PURE,
     /** Its tasks have effects of their own. */
     EFFECTFUL,
-    /** It reads a {@linkplain Source#thinned thinned} source, so accumulators leave it out. */
+    /** It reads a {@linkplain Source#thinnedSplit thinned} source, so accumulators leave it out. */
     THINNED
   }
 

@@ -27,7 +27,7 @@ public interface Engine extends AutoCloseable {
   List<List<byte[]>> run(Action action);
 
   /** Writes a dataset as a new directory of text files, which appears whole or not at all. */
-  void saveText(Node lines, String path);
+  void saveText(Node lines, String path, String site);
 
   void addListener(Consumer<Event> listener);
 

@@ -57,6 +57,11 @@ public final class Node {
     return then(next, false);
   }
 
+  /** Like {@link #then(Operator)}, for a call of the program that is further up the stack. */
+  public Node then(Operator next, String site) {
+    return new Node(next, List.of(this), null, partitions, null, site);
+  }
+
   public Node then(Operator next, boolean keepsKeys) {
     return new Node(
         next, List.of(this), null, partitions, keepsKeys ? partitioner : null, CallSite.find());
@@ -114,13 +119,14 @@ public final class Node {
   }
 
   /**
-   * Returns whether this dataset can be computed over a {@linkplain Source#thinned thin} source.
+   * Returns whether this dataset can be computed over a {@linkplain Source#thinnedSplit thinned}
+   * source.
    */
   public boolean canBeThinned() {
     Node node = this;
     while (node.operator instanceof Operator.PerRecord && node.cacheWriter().isEmpty()) {
       node = node.inputs.get(0);
     }
-    return node.cacheWriter().isEmpty() && node.source().flatMap(Source::thinned).isPresent();
+    return node.cacheWriter().isEmpty() && node.source().filter(Source::canBeThinned).isPresent();
   }
 }

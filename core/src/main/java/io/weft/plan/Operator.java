@@ -74,8 +74,11 @@ public sealed interface Operator extends Serializable {
   /** Gives one pair of key and values for each key. */
   record GroupByKey() implements Holding {}
 
-  /** Gives (key, (left, right)) for each two records of its two inputs that have the same key. */
-  record Join() implements Holding {}
+  /**
+   * Gives (key, (left, right)) for each two records of its two inputs that have the same key. A
+   * record with no match, on a side that is kept, is given with null.
+   */
+  record Join(boolean keepsLeft, boolean keepsRight) implements Holding {}
 
   /** Sorts pairs by key, keeping the order of equal ones. */
   record Sort(KeyOrder order) implements Holding {}
@@ -94,7 +97,7 @@ public sealed interface Operator extends Serializable {
     }
   }
 
-  record WriteCache() implements Terminal {}
+  record WriteCache() implements Terminal, Holding {}
 
   /** Writes lines to a file in {@code directory} that {@link #fileName} names. */
   record WriteText(String directory) implements Terminal {

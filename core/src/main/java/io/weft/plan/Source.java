@@ -2,7 +2,6 @@ package io.weft.plan;
 
 import io.weft.protocol.Split;
 import java.util.List;
-import java.util.Optional;
 
 /** Where the partitions of a dataset with no parent come from. */
 public interface Source {
@@ -15,8 +14,13 @@ public interface Source {
     return List.of();
   }
 
-  /** Returns a source of the same small fraction of each partition, if that is cheap to read. */
-  default Optional<Source> thinned() {
-    return Optional.empty();
+  /** Returns whether {@link #thinnedSplit} is much cheaper to read than {@link #split}. */
+  default boolean canBeThinned() {
+    return false;
+  }
+
+  /** Returns a fraction of a partition that is spread all over it, and the same for each. */
+  default Split thinnedSplit(int dataset, int partition) {
+    return split(dataset, partition);
   }
 }

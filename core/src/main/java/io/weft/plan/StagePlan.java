@@ -6,11 +6,12 @@ import java.util.List;
  * What each task of a stage does.
  *
  * @param steps inputs come before the steps that read them, and the terminal step is last
+ * @param partitions for each task, the partition of the terminal step that it computes
  * @param memoryShares into how many equal budgets a task's memory is cut. Budgets decide when
  *     operators spill, and so the order of their output, so they never depend on other tasks.
  * @param compress whether stored output is worth compressing
  */
-public record StagePlan(List<Step> steps, int memoryShares, boolean compress) {
+public record StagePlan(List<Step> steps, int[] partitions, int memoryShares, boolean compress) {
   /**
    * One operator.
    *

@@ -17,5 +17,10 @@ public sealed interface Split {
   record OfFrames(int dataset, int partition, List<byte[]> frames) implements Split {}
 
   /** Bytes {@code start} to {@code end} of a file, whose length and time must not change. */
-  record FileRange(String path, long start, long end, long fileLength, long modifiedMillis) {}
+  record FileRange(String path, long start, long end, long fileLength, long modifiedMillis) {
+    /** Returns another range of the same file. */
+    public FileRange part(long from, long to) {
+      return new FileRange(path, from, to, fileLength, modifiedMillis);
+    }
+  }
 }

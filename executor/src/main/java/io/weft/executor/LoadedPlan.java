@@ -1,0 +1,74 @@
+package io.weft.executor;
+
+import io.weft.codec.References;
+import io.weft.plan.Closures;
+import io.weft.plan.Operator;
+import io.weft.plan.StagePlan;
+import io.weft.plan.Tally;
+import io.weft.protocol.Wire;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A stage's plan in an executor. Tasks share its operators only where those hold no state. */
+final class LoadedPlan {
+  private static final int MAX_INSPECTED_DEPTH = 8;
+  private static final Set<Class<?>> IMMUTABLE_VALUES =
+      Set.of(String.class, Boolean.class, Character.class, Integer.class, Long.class, Double.class);
+
+  private final StagePlan plan;
+  private final ClassLoader loader;
+  private final AtomicReferenceArray<@Nullable Operator> shared;
+
+  LoadedPlan(byte[] bytes, ClassLoader loader) {
+    this.plan = Wire.decode(bytes, StagePlan.class);
+    this.loader = loader;
+    this.shared = new AtomicReferenceArray<>(plan.steps().size());
+  }
+
+  StagePlan plan() {
+    return plan;
+  }
+
+  StagePlan.Step step(int index) {
+    return plan.steps().get(index);
+  }
+
+  int terminal() {
+    return plan.steps().size() - 1;
+  }
+
+  /** Returns an operator for one use, and tells {@code tallies} of the accumulators in it. */
+  Operator operator(int index, Consumer<Tally<?>> tallies) {
+    Operator operator = shared.get(index);
+    if (operator == null) {
+      operator = (Operator) Closures.deserialize(step(index).operator(), loader, tallies);
+      if (isImmutable(operator, 0)) {
+        shared.set(index, operator);
+      }
+    }
+    return operator;
+  }
+
+  private static boolean isImmutable(Object value, int depth) {
+    Class<?> type = value.getClass();
+    if (value instanceof Enum || IMMUTABLE_VALUES.contains(type)) {
+      return true;
+    }
+    boolean hasFixedFields =
+        !type.isArray()
+            && References.fieldsOf(type).stream()
+                .allMatch(
+                    field -> Modifier.isFinal(field.getModifiers()) && field.trySetAccessible());
+    if (!hasFixedFields || depth == MAX_INSPECTED_DEPTH) {
+      return false;
+    }
+    List<Object> references = new ArrayList<>();
+    References.forEach(value, (field, reference) -> references.add(reference));
+    return references.stream().allMatch(reference -> isImmutable(reference, depth + 1));
+  }
+}

@@ -1,0 +1,44 @@
+package io.weft.executor.memory;
+
+/** What one task holds of the pool. Only the task's thread uses it. */
+public final class TaskMemory implements AutoCloseable {
+  /** Keeps every array that an operator grows, even by doubling, under Java's limit. */
+  private static final long MAX_BUDGET_BYTES = 1L << 30;
+
+  private final MemoryPool pool;
+  private final long budgetBytes;
+  private long held;
+  private long peak;
+
+  public TaskMemory(MemoryPool pool, long budgetBytes) {
+    this.pool = pool;
+    this.budgetBytes = Math.min(budgetBytes, MAX_BUDGET_BYTES);
+  }
+
+  /** Returns one operator's budget. */
+  public Budget newBudget() {
+    return new Budget(this, budgetBytes);
+  }
+
+  /** Returns a budget for the buffers through which an operator spills. */
+  public Budget newSpillBudget() {
+    return new Budget(this, budgetBytes / 4);
+  }
+
+  public long peakBytes() {
+    return peak;
+  }
+
+  @Override
+  public void close() {
+    adjust(-held);
+  }
+
+  void adjust(long bytes) {
+    if (bytes != 0) {
+      held += bytes;
+      peak = Math.max(peak, held);
+      pool.adjust(bytes);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.weft.executor.pipeline;
+
+import io.weft.codec.Decoder;
+import io.weft.codec.Encoder;
+import io.weft.codec.Scope;
+import org.jspecify.annotations.Nullable;
+
+/** Makes copies that share nothing mutable with their originals. */
+public final class Copier {
+  private final Encoder encoder;
+  private final Decoder decoder;
+
+  public Copier(Scope scope) {
+    this.encoder = new Encoder(scope);
+    this.decoder = new Decoder(scope);
+  }
+
+  public @Nullable Object copy(@Nullable Object record) {
+    if (record instanceof String
+        || record instanceof Long
+        || record instanceof Integer
+        || record instanceof Double) {
+      return record;
+    }
+    encoder.clear();
+    encoder.write(record);
+    return decoder.read(encoder.bytes(), 0);
+  }
+}

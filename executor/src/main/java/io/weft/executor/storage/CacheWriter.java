@@ -1,0 +1,65 @@
+package io.weft.executor.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.executor.memory.Budget;
+import io.weft.executor.memory.MemoryPool;
+import io.weft.executor.pipeline.Records;
+import io.weft.executor.task.Task;
+import io.weft.frame.FrameSink;
+import io.weft.frame.FrameWriter;
+import io.weft.frame.RecordWriter;
+import io.weft.io.Io;
+import io.weft.shuffle.OutputWriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Stores a partition on disk and, if it fits the budget, in the executor's memory as well. */
+public final class CacheWriter {
+  private final Task task;
+  private final MemoryPool pool;
+  private final Budget budget;
+  private @Nullable List<byte[]> frames = new ArrayList<>();
+  private long heldBytes;
+
+  public CacheWriter(Task task, MemoryPool pool) {
+    this.task = task;
+    this.pool = pool;
+    this.budget = task.memory().newBudget();
+  }
+
+  public StoredOutput write(Records records) {
+    OutputWriter file = task.own(new OutputWriter(StoredOutput.pathOf(task), 1));
+    FrameSink toDisk = PartitionedWriter.sink(file, 0);
+    FrameSink toMemory = FrameSink.collectingTo(this::keep);
+    RecordWriter writer =
+        new RecordWriter(
+            task.scope(),
+            new FrameWriter(false), // A cache is there to be read often, and mostly on this node.
+            (header, payload) -> {
+              toDisk.accept(header, payload);
+              if (frames != null) {
+                toMemory.accept(header, payload);
+              }
+            });
+    records.drainTo(writer::write);
+    writer.flush();
+    long[] sizes = Io.get(file::finish);
+    budget.release();
+    if (frames != null) {
+      pool.keep(task.id(), frames);
+    }
+    return new StoredOutput(writer.fingerprint(), sizes);
+  }
+
+  private void keep(byte[] frame) {
+    heldBytes += frame.length;
+    if (budget.hold(heldBytes)) {
+      requireNonNull(frames).add(frame);
+    } else {
+      frames = null;
+      budget.release();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.weft.executor.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.event.TaskId;
+import io.weft.executor.memory.MemoryPool;
+import io.weft.executor.task.Task;
+import io.weft.frame.FrameSource;
+import io.weft.frame.RecordReader;
+import io.weft.protocol.BlockHost;
+import io.weft.protocol.OutputTable;
+import io.weft.shuffle.BlockFetcher;
+import io.weft.shuffle.BlockSource;
+import io.weft.shuffle.BlockStream;
+import io.weft.shuffle.OutputId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Opens what other stages have stored, wherever the task's tables say that it is. */
+public final class StoredInputs {
+  /** How far one stream's fetches may run ahead of its reader. */
+  private static final long MAX_PREFETCH_BYTES = 8 << 20;
+
+  private final Task task;
+  private final Map<Integer, OutputTable> tables;
+  private final String node;
+  private final BlockFetcher fetcher;
+  private final MemoryPool pool;
+
+  public StoredInputs(
+      Task task,
+      Map<Integer, OutputTable> tables,
+      String node,
+      BlockFetcher fetcher,
+      MemoryPool pool) {
+    this.task = task;
+    this.tables = tables;
+    this.node = node;
+    this.fetcher = fetcher;
+    this.pool = pool;
+  }
+
+  /** Returns the keyed rows of one partition, from all of a stage's tasks in their order. */
+  public Pages shuffle(int stage, int partition) {
+    OutputTable table = table(stage);
+    return open(table, 0, table.attempts().length, partition);
+  }
+
+  /** Returns the records that one task of a stage has cached. */
+  public Pages cache(int stage, int partition) {
+    OutputTable table = table(stage);
+    Optional<List<byte[]>> frames =
+        pool.find(new TaskId(stage, partition, table.attempts()[partition]));
+    if (frames.isEmpty()) {
+      return open(table, partition, partition + 1, 0);
+    }
+    return inMemory(task, frames.get());
+  }
+
+  /** Returns the pages of frames that are in memory. */
+  public static Pages inMemory(Task task, List<byte[]> frames) {
+    RecordReader reader = new RecordReader(task.scope());
+    FrameSource source = FrameSource.of(frames);
+    return () -> {
+      task.checkAlive();
+      return reader.next(source);
+    };
+  }
+
+  private Pages open(OutputTable table, int fromTask, int toTask, int partition) {
+    List<BlockSource> sources = new ArrayList<>();
+    for (int producer = fromTask; producer < toTask; producer++) {
+      int hostIndex = table.hostIndexes()[producer];
+      if (hostIndex != OutputTable.EMPTY) {
+        OutputId output = new OutputId(table.stage(), producer, table.attempts()[producer]);
+        BlockHost host = table.hosts().get(hostIndex);
+        sources.add(
+            host.node().equals(node)
+                ? BlockSource.local(output)
+                : BlockSource.remote(output, host.host(), host.port(), host.external()));
+      }
+    }
+    BlockStream blocks = fetcher.open(sources, partition, partition + 1, MAX_PREFETCH_BYTES);
+    return new BlockPages(task, blocks, false);
+  }
+
+  private OutputTable table(int stage) {
+    return requireNonNull(tables.get(stage), "The task came without the table of its input");
+  }
+}

@@ -1,0 +1,108 @@
+package io.weft.executor.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weft.codec.Bytes;
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Cuts a stream of bytes into lines that end with LF, CR or CRLF, eight bytes at a time. */
+final class LineScanner {
+  /** Fills a part of an array as {@link InputStream#read(byte[], int, int)} does. */
+  interface Input {
+    int read(byte[] into, int offset, int length) throws IOException;
+  }
+
+  private static final int MAX_LINE_BYTES = 1 << 30;
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private final Input input;
+  private byte[] buffer;
+
+  /** The offset in the stream of the buffer's first byte. */
+  private long bufferOffset;
+
+  private int limit;
+  private int lineStart;
+  private int lineEnd;
+  private int next;
+
+  /** Scans {@code input}, whose first byte has the given offset. */
+  LineScanner(Input input, long offset, int bufferBytes) {
+    this.input = input;
+    this.bufferOffset = offset;
+    this.buffer = new byte[bufferBytes];
+  }
+
+  /** Moves to the next line, or returns false at the end. The last line needs no line break. */
+  boolean advance() throws IOException {
+    lineStart = next;
+    int end = findBreak(lineStart);
+    // A break in the last byte may be a CR whose LF has yet to be read.
+    while (end >= limit - 1) {
+      int scanned = end - lineStart;
+      boolean more = refill();
+      end = findBreak(lineStart + scanned);
+      if (!more) {
+        break;
+      }
+    }
+    lineEnd = end;
+    boolean isCrLf = end + 1 < limit && buffer[end] == '\r' && buffer[end + 1] == '\n';
+    next = Math.min(end + (isCrLf ? 2 : 1), limit);
+    return lineStart < limit;
+  }
+
+  String line() {
+    return new String(buffer, lineStart, lineEnd - lineStart, UTF_8);
+  }
+
+  long lineOffset() {
+    return bufferOffset + lineStart;
+  }
+
+  long nextLineOffset() {
+    return bufferOffset + next;
+  }
+
+  /** Returns the index of the first CR or LF from {@code from} on, or else the limit. */
+  private int findBreak(int from) {
+    byte[] bytes = buffer;
+    int at = from;
+    for (; at <= limit - Long.BYTES; at += Long.BYTES) {
+      long word = Bytes.getLong(bytes, at);
+      long found = zeroBytes(word ^ (ONES * '\n')) | zeroBytes(word ^ (ONES * '\r'));
+      if (found != 0) {
+        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    while (at < limit && bytes[at] != '\n' && bytes[at] != '\r') {
+      at++;
+    }
+    return at;
+  }
+
+  /** Sets the high bit of the lowest byte that is zero, and perhaps of bytes above that. */
+  private static long zeroBytes(long word) {
+    return (word - ONES) & ~word & HIGH_BITS;
+  }
+
+  /** Moves the current line to the front and reads on. Returns false at the end of the stream. */
+  private boolean refill() throws IOException {
+    if (lineStart > 0) {
+      System.arraycopy(buffer, lineStart, buffer, 0, limit - lineStart);
+      bufferOffset += lineStart;
+      limit -= lineStart;
+      lineStart = 0;
+    } else if (limit >= MAX_LINE_BYTES) {
+      throw new IOException(
+          "the line at byte " + bufferOffset + " is longer than the limit of 1 GB");
+    } else if (limit == buffer.length) {
+      buffer = Arrays.copyOf(buffer, (int) Math.min(2L * limit, MAX_LINE_BYTES));
+    }
+    int read = input.read(buffer, limit, buffer.length - limit);
+    limit += Math.max(read, 0);
+    return read >= 0;
+  }
+}
