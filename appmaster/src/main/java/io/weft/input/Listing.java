@@ -1,0 +1,123 @@
+package io.weft.input;
+
+import io.weft.ErrorCode;
+import io.weft.WeftException;
+import io.weft.io.FileSystems;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobPattern;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+
+/** Expands the paths that a program names into files. */
+final class Listing {
+  /** A comma that is not inside the braces of a glob. */
+  private static final Pattern SEPARATOR = Pattern.compile(",(?![^{]*})");
+
+  private final FileSystems fileSystems;
+  private final List<InputFile> files = new ArrayList<>();
+
+  private Listing(FileSystems fileSystems) {
+    this.fileSystems = fileSystems;
+  }
+
+  /** Returns the files of each path in turn, those of a directory or glob in the order of names. */
+  static List<InputFile> of(String paths, FileSystems fileSystems) {
+    Listing listing = new Listing(fileSystems);
+    for (String path : SEPARATOR.split(paths, -1)) {
+      try {
+        listing.addPattern(new Path(path));
+      } catch (IOException | IllegalArgumentException e) {
+        throw new WeftException(
+            ErrorCode.IO_FAILED,
+            "Cannot list the input '%s': %s".formatted(path, e.getMessage()),
+            e);
+      }
+    }
+    return listing.files;
+  }
+
+  private void addPattern(Path pattern) throws IOException {
+    FileSystem fileSystem = fileSystems.of(pattern);
+    int first = files.size();
+    for (Path match : matches(fileSystem, fileSystem.makeQualified(pattern))) {
+      addTree(fileSystem, match);
+    }
+    files.subList(first, files.size()).sort(Comparator.comparing(file -> file.status().getPath()));
+  }
+
+  /** A name that exists is taken as it is, even if it has characters that a glob would read. */
+  private static List<Path> matches(FileSystem fileSystem, Path pattern) throws IOException {
+    if (fileSystem.exists(pattern)) {
+      return List.of(pattern);
+    }
+    boolean isGlob = new GlobPattern(pattern.toUri().getPath()).hasWildcard();
+    FileStatus[] matches = isGlob ? fileSystem.globStatus(pattern) : null;
+    if (matches == null || matches.length == 0) {
+      throw new WeftException(
+          ErrorCode.INPUT_NOT_FOUND,
+          "The input %s %s".formatted(pattern, isGlob ? "matches no files" : "does not exist"));
+    }
+    // A wildcard must not match a hidden name, such as that of a job's staging directory.
+    return Arrays.stream(matches)
+        .map(FileStatus::getPath)
+        .filter(match -> hidesNothingBut(match, pattern))
+        .toList();
+  }
+
+  /** Returns whether each hidden name in {@code match} is one that the pattern spells as hidden. */
+  private static boolean hidesNothingBut(Path match, Path pattern) {
+    Path asked = pattern;
+    for (Path part = match; part != null && asked != null; part = part.getParent()) {
+      if (!isVisible(part) && isVisible(asked)) {
+        return false;
+      }
+      asked = asked.getParent();
+    }
+    return true;
+  }
+
+  private void addTree(FileSystem fileSystem, Path root) throws IOException {
+    Deque<Path> pending = new ArrayDeque<>(List.of(root));
+    while (!pending.isEmpty()) {
+      Path path = pending.pop();
+      RemoteIterator<? extends FileStatus> entries = list(fileSystem, path);
+      while (entries.hasNext()) {
+        FileStatus entry = entries.next();
+        if (entry.isDirectory() && isVisible(entry.getPath())) {
+          pending.push(entry.getPath());
+        } else if (entry.isFile() && (isVisible(entry.getPath()) || entry.getPath().equals(root))) {
+          files.add(new InputFile(entry, blocksOf(entry)));
+        }
+      }
+    }
+  }
+
+  /** Locations would cost the local file system a process for each file, and mean nothing. */
+  private static RemoteIterator<? extends FileStatus> list(FileSystem fileSystem, Path path)
+      throws IOException {
+    return fileSystem.getUri().getScheme().equals("file")
+        ? fileSystem.listStatusIterator(path)
+        : fileSystem.listLocatedStatus(path);
+  }
+
+  private static List<BlockLocation> blocksOf(FileStatus entry) {
+    return entry instanceof LocatedFileStatus located
+        ? List.of(located.getBlockLocations())
+        : List.of();
+  }
+
+  private static boolean isVisible(Path path) {
+    return !path.getName().startsWith("_") && !path.getName().startsWith(".");
+  }
+}

@@ -1,0 +1,153 @@
+package io.weft.master;
+
+import io.weft.ErrorCode;
+import io.weft.WeftException;
+import io.weft.commit.Journal;
+import io.weft.commit.StagedDirectory;
+import io.weft.config.Config;
+import io.weft.config.Settings;
+import io.weft.event.Event;
+import io.weft.event.TaskId;
+import io.weft.io.FileSystems;
+import io.weft.io.Io;
+import io.weft.plan.Action;
+import io.weft.planner.Planner;
+import io.weft.protocol.Failure;
+import io.weft.scheduler.Job;
+import io.weft.scheduler.Signal;
+import io.weft.scheduler.Stage;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The engine of one application: it plans jobs, runs them on a cluster and commits their output.
+ */
+public final class Master implements AutoCloseable {
+  /**
+   * How many executors a job's default partitions are made for, where their number is not fixed.
+   */
+  private static final int ASSUMED_EXECUTORS = 2;
+
+  private final Cluster cluster;
+  private final ClassLoader programLoader;
+  private final int parallelism;
+  private final FileSystems fileSystems;
+  private final Journal journal;
+  private final SchedulerLoop loop;
+  private final Planner planner;
+  private final AtomicInteger jobIds = new AtomicInteger();
+
+  /** Each save holds the read lock until it has cleaned up. Closing waits for the write lock. */
+  private final ReadWriteLock saves = new ReentrantReadWriteLock();
+
+  /** Starts the scheduler and {@code cluster}. */
+  public Master(
+      Config config,
+      Configuration hadoop,
+      Cluster cluster,
+      ClassLoader programLoader,
+      Optional<Path> journalDirectory) {
+    int executors = config.get(Settings.EXECUTORS).orElse(ASSUMED_EXECUTORS);
+    SchedulerLoop started = new SchedulerLoop(config, cluster);
+    this.cluster = cluster;
+    this.programLoader = programLoader;
+    this.parallelism = executors * config.get(Settings.EXECUTOR_CORES);
+    this.fileSystems = new FileSystems(hadoop);
+    this.journal = new Journal(fileSystems, journalDirectory);
+    this.loop = started;
+    // What a single executor stores never crosses the network, and is written faster as it is.
+    this.planner =
+        new Planner(
+            cluster::locate,
+            executors > 1,
+            stage -> started.signal(new Signal.StageReleased(stage, true)));
+    cluster.start(signal -> started.signal(KeyCheck.apply(signal, programLoader)));
+  }
+
+  /** Returns a master whose one executor runs in this JVM. */
+  public static Master local(Config config, Configuration hadoop, ClassLoader programLoader) {
+    int threads =
+        config.get(Settings.LOCAL_THREADS).orElse(Runtime.getRuntime().availableProcessors());
+    Map<String, String> values = new HashMap<>(config.values());
+    values.put(Settings.EXECUTORS.key(), "1");
+    values.put(Settings.EXECUTOR_CORES.key(), Integer.toString(threads));
+    Config local = new Config(values);
+    Cluster cluster = new LocalCluster(local, hadoop, programLoader);
+    return new Master(local, hadoop, cluster, programLoader, Optional.empty());
+  }
+
+  /** Tells {@code listener} of each event from now on, on the scheduler's thread. */
+  public void addListener(Consumer<Event> listener) {
+    loop.listeners().add(listener);
+  }
+
+  /** Cancels the running jobs, deletes what they had staged, and stops the executors. */
+  @Override
+  public void close() {
+    loop.close();
+    cluster.close();
+    saves.writeLock().lock();
+    try {
+      Io.run(journal::close);
+    } finally {
+      saves.writeLock().unlock();
+    }
+  }
+
+  void removeListener(Consumer<Event> listener) {
+    loop.listeners().remove(listener);
+  }
+
+  ClassLoader programLoader() {
+    return programLoader;
+  }
+
+  int parallelism() {
+    return parallelism;
+  }
+
+  FileSystems fileSystems() {
+    return fileSystems;
+  }
+
+  /** Plans an action, which may run the jobs that sample its ranges. */
+  RunningJob prepare(Action action) {
+    Stage result = planner.plan(action);
+    boolean revocable = action.kind() != Action.Kind.EFFECTFUL;
+    Job job = new Job(jobIds.getAndIncrement(), action.terminal().site(), result, revocable);
+    return new RunningJob(job, action.kind() != Action.Kind.THINNED);
+  }
+
+  void submit(RunningJob job) {
+    loop.submit(job);
+  }
+
+  void cancel(RunningJob job, String reason) {
+    String message = "%s was cancelled, because %s".formatted(job.job().name(), reason);
+    loop.signal(new Signal.JobCancelled(job.job().id(), Failure.of(ErrorCode.CANCELLED, message)));
+  }
+
+  /** Commits to {@code path} the files of the attempts that {@code write} returns. */
+  void save(String path, Function<Path, List<TaskId>> write) {
+    saves.readLock().lock();
+    try (StagedDirectory output = StagedDirectory.at(new Path(path), fileSystems, journal)) {
+      output.create();
+      output.commit(write.apply(output.attempts()));
+    } catch (IOException e) {
+      throw new WeftException(
+          ErrorCode.IO_FAILED, "Cannot write the output %s: %s".formatted(path, e.getMessage()), e);
+    } finally {
+      saves.readLock().unlock();
+    }
+  }
+}
