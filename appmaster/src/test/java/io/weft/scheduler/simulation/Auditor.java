@@ -60,6 +60,13 @@ final class Auditor {
     return !jobs.isEmpty();
   }
 
+  /** Returns whether a stage that cannot be blocked, as it reads no other, has a task to launch. */
+  boolean hasTaskToLaunch() {
+    return remainingByStage.entrySet().stream()
+        .filter(remaining -> program.isSource(remaining.getKey()))
+        .anyMatch(remaining -> remaining.getValue() > launchedOf(remaining.getKey()));
+  }
+
   void hear(Signal signal) {
     if (signal instanceof Signal.JobSubmitted submitted) {
       jobs.put(submitted.job().id(), submitted.job());
@@ -138,6 +145,10 @@ final class Auditor {
       check(remainingByStage.merge(ended.task().stage(), -1, Integer::sum) >= 0, "Too many", ended);
     }
     return launch.task().equals(ended.task());
+  }
+
+  private long launchedOf(int stage) {
+    return current.keySet().stream().filter(slot -> slot.stage() == stage).count();
   }
 
   private void checkExcused(Failure failure) {

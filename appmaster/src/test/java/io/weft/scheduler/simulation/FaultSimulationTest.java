@@ -12,13 +12,12 @@ import org.junit.jupiter.api.Test;
 
 /** Random programs on random clusters with random faults. {@link Auditor} has the invariants. */
 class FaultSimulationTest {
-  private static final int FIRST_SEED = Integer.getInteger("simulation.seed", 0);
   private static final int RUNS = Integer.getInteger("simulation.runs", 10_000);
 
   @Test
   void everyJobEndsWithAResultThatACleanRunCouldHaveGivenOrFailsForAReason() {
     Map<String, Integer> totals = new TreeMap<>();
-    for (int seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
+    for (int seed = 0; seed < RUNS; seed++) {
       run(seed, false).forEach((what, count) -> totals.merge(what, count, Integer::sum));
     }
 

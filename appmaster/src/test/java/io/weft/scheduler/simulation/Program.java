@@ -46,6 +46,12 @@ final class Program {
     return stages.values().stream().filter(stage -> stage.kind() == kind).toList();
   }
 
+  boolean isSource(int id) {
+    Stage stage = stages.get(id);
+    return stage.shuffles().isEmpty()
+        && stage.inputs().stream().allMatch(input -> input.cached().isEmpty());
+  }
+
   boolean hasRandomStage() {
     return natures.values().stream().anyMatch(Nature::random);
   }

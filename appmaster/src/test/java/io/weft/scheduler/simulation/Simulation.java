@@ -26,6 +26,8 @@ import java.util.function.IntToLongFunction;
 
 /** The real scheduler on a fake cluster. All that happens follows from the seed. */
 final class Simulation {
+  private static final long NEVER = Long.MAX_VALUE;
+
   final Timeline timeline;
   final Program program = new Program();
   final Auditor auditor = new Auditor(program);
@@ -49,9 +51,10 @@ final class Simulation {
   boolean blindFingerprints;
 
   private final Scheduler scheduler;
+  private final IdleWatch idleWatch;
   private final Set<Integer> requests = new HashSet<>();
   private final List<Signal> inbox = new ArrayList<>();
-  private long alarm = -1;
+  private long alarm = NEVER;
 
   Simulation(
       Timeline timeline, Map<String, String> settings, List<String> hosts, boolean external) {
@@ -59,6 +62,7 @@ final class Simulation {
     Config config = new Config(settings);
     scheduler = new Scheduler(config);
     cores = config.get(Settings.EXECUTOR_CORES);
+    idleWatch = new IdleWatch(cores);
     hosts.forEach(host -> nodes.put(host, new FakeNode(Graphs.place(host), external)));
   }
 
@@ -105,21 +109,27 @@ final class Simulation {
     long millis = timeline.now() / MILLI;
     for (Signal signal : inbox) {
       auditor.hear(signal);
+      idleWatch.hear(signal);
       scheduler.accept(signal, millis);
     }
     inbox.clear();
     List<Command> commands = scheduler.decide(millis);
     auditor.audit(commands);
+    commands.forEach(idleWatch::see);
     commands.forEach(this::carryOut);
 
-    long deadline = scheduler.nextDeadline().orElse(-1);
-    Auditor.check(deadline == -1 || deadline > millis, "A deadline is already past", deadline);
+    long deadline = scheduler.nextDeadline().orElse(NEVER);
+    Auditor.check(deadline > millis, "A deadline is already past", deadline);
+    idleWatch.check(auditor.hasTaskToLaunch(), deadline - millis);
     // Once the jobs have ended, an executor that holds output would be looked at for ever.
-    boolean worthWaking = auditor.hasRunningJobs() || timeline.now() < 200 * Timeline.SECOND;
-    if (deadline != -1 && deadline != alarm && worthWaking) {
+    setAlarm(auditor.hasRunningJobs() || timeline.now() < 200 * Timeline.SECOND ? deadline : NEVER);
+  }
+
+  private void setAlarm(long deadline) {
+    if (deadline != NEVER && deadline != alarm) {
       timeline.after(deadline * MILLI - timeline.now(), () -> ring(deadline));
     }
-    alarm = worthWaking ? deadline : -1;
+    alarm = deadline;
   }
 
   private void ring(long deadline) {
