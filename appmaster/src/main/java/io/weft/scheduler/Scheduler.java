@@ -32,7 +32,6 @@ public final class Scheduler {
   public Scheduler(Config config) {
     LongSupplier clock = () -> now;
     Agenda agenda = new Agenda();
-
     load = new Load(clock);
     fleet = new Fleet(outbox, clock);
     outputs = new Outputs(agenda, outbox);
@@ -45,7 +44,6 @@ public final class Scheduler {
     RetryPolicy retries = new RetryPolicy(config.get(Settings.TASK_ATTEMPTS), clock);
     outcomes = new Outcomes(attempts, outputs, stages, jobs, retries, outbox);
     allocator = new Allocator(config, fleet, backlog, load, clock);
-
     dispatcher = new Dispatcher(backlog, load, new LocalityWait(fleet, clock), attempts);
   }
 
@@ -82,8 +80,8 @@ public final class Scheduler {
     now = nowMillis;
     allocator.adjustRequests();
     dispatcher.dispatch();
-    outputs.sendDeletes();
     allocator.takeUnused().forEach(executor -> giveBack(executor.id, "It had nothing to do"));
+    outputs.sendDeletes();
     return outbox.drain();
   }
 

@@ -67,7 +67,7 @@ class OutputTest {
     rig.report(rig.outOn(3).get(0), lost(0, true));
     assertThat(rig.launched(map)).hasSize(6);
     assertThat(tablesSentTo(3).get(1).hosts())
-        .containsExactly(new BlockHost("a1", "a1", 2), new BlockHost("a2", "a2", 3));
+        .containsExactly(new BlockHost("a1", "a1", 2, false), new BlockHost("a2", "a2", 3, false));
 
     rig.lose(2, true);
     rig.finishAll();

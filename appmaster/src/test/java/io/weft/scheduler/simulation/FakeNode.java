@@ -25,7 +25,7 @@ final class FakeNode {
   }
 
   Signal.ExecutorReady readinessOf(int executor, int cores) {
-    BlockHost blocks = new BlockHost(place.host(), place.host(), external ? 0 : executor);
+    BlockHost blocks = new BlockHost(place.host(), place.host(), external ? 0 : executor, external);
     return new Signal.ExecutorReady(executor, cores, blocks, external);
   }
 
