@@ -28,6 +28,7 @@
     <module>appmaster</module>
     <module>examples</module>
     <module>client</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -300,6 +301,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Spark, for scripts/benchmark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>benchmarks/spark</module>
+      </modules>
     </profile>
   </profiles>
 </project>
