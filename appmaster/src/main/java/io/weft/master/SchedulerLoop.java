@@ -6,6 +6,7 @@ import io.weft.ErrorCode;
 import io.weft.config.Config;
 import io.weft.event.Event;
 import io.weft.event.TaskId;
+import io.weft.log.Log;
 import io.weft.plan.Tally;
 import io.weft.plan.TaskNotes;
 import io.weft.protocol.Failure;
@@ -24,7 +25,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.logging.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
 
 /** The scheduler's thread: it feeds signals to the scheduler and carries out its commands. */
@@ -98,7 +98,7 @@ final class SchedulerLoop implements AutoCloseable {
       Failure failure = Failure.of(code, "The scheduler failed: " + e);
       refuse(failure);
       jobs.values().forEach(job -> job.end(Optional.of(failure)));
-      LogManager.getLogger(SchedulerLoop.class).error("The scheduler failed", e);
+      Log.warn(SchedulerLoop.class, "The scheduler failed", e);
     }
   }
 
@@ -151,7 +151,7 @@ final class SchedulerLoop implements AutoCloseable {
     try {
       listener.accept(event);
     } catch (RuntimeException e) {
-      LogManager.getLogger(SchedulerLoop.class).warn("A listener failed on {}", event, e);
+      Log.warn(SchedulerLoop.class, "A listener failed on " + event, e);
     }
   }
 

@@ -122,7 +122,7 @@ public final class Settings {
           ".weft",
           "The user's private directory for cached jars and staged files. A relative path starts"
               + " at the home directory on the default file system.",
-          text -> text);
+          Settings::path);
 
   private Settings() {}
 
@@ -147,6 +147,13 @@ public final class Settings {
       throw new IllegalArgumentException("expected a whole number above zero");
     }
     return Integer.parseInt(text);
+  }
+
+  private static String path(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("expected a path");
+    }
+    return text;
   }
 
   private static boolean flag(String text) {

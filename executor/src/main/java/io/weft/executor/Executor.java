@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorCode;
 import io.weft.event.TaskId;
 import io.weft.event.TaskMetrics;
+import io.weft.log.Log;
 import io.weft.protocol.Failure;
 import io.weft.protocol.OutputTable;
 import io.weft.protocol.TaskReport;
@@ -23,7 +24,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.logging.log4j.LogManager;
 
 /** Runs the tasks that the master sends, as many at a time as it has cores, and reports on them. */
 public final class Executor implements AutoCloseable {
@@ -139,7 +139,7 @@ public final class Executor implements AutoCloseable {
     try {
       resources.environment().files().deleteStage(stage);
     } catch (IOException e) {
-      LogManager.getLogger(Executor.class).warn("Cannot delete the output of stage {}", stage, e);
+      Log.warn(Executor.class, "Cannot delete the output of stage " + stage, e);
     }
   }
 

@@ -6,6 +6,7 @@ import io.weft.ErrorCode;
 import io.weft.WeftException;
 import io.weft.config.Settings;
 import io.weft.event.TaskId;
+import io.weft.log.Log;
 import io.weft.plan.CallSite;
 import io.weft.plan.Closures;
 import io.weft.protocol.Failure;
@@ -16,12 +17,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.Logger;
 
 /** Turns what a task threw into an outcome, with a message for the program's author. */
 public final class Diagnosis {
-  private static final Logger LOG = LogManager.getLogger(Diagnosis.class);
   private static final int MAX_FRAMES = 12;
   private static final int MAX_CAUSES = 5;
   private static final int MAX_MESSAGE_CHARS = 2_000;
@@ -47,7 +45,7 @@ public final class Diagnosis {
             ? requireNonNull(thrown.getCause())
             : thrown;
     ErrorCode code = classify(cause, user != null);
-    LOG.warn("{} failed", task, cause);
+    Log.warn(Diagnosis.class, task + " failed", cause);
 
     StringJoiner lines = new StringJoiner("\n");
     describe(cause, code, lines);

@@ -1,0 +1,139 @@
+package io.weft.yarn;
+
+import io.weft.config.Config;
+import io.weft.container.ContainerSetup;
+import io.weft.container.LaunchSpec;
+import io.weft.event.Event;
+import io.weft.log.Log;
+import io.weft.master.Engines;
+import io.weft.master.Master;
+import io.weft.program.Outcome;
+import io.weft.program.Program;
+import io.weft.program.ProgressTracker;
+import io.weft.transport.Server;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
+
+/** The driver's process: runs the program's {@code main}, and tells YARN how it ended. */
+public final class ApplicationMaster {
+  /** Ending takes as long as the client takes to read the program's output. */
+  private static final long ENDING_HOURS = 24;
+
+  private final Configuration hadoop = new YarnConfiguration();
+  private final ProgressTracker tracker = new ProgressTracker();
+  private final LaunchSpec spec;
+  private final Staging staging;
+  private final URLClassLoader programLoader;
+  private final YarnSession session;
+  private final Master master;
+  private final Feed feed;
+  private boolean ended;
+
+  private ApplicationMaster(Credentials credentials) throws IOException {
+    spec = LaunchSpec.from(credentials);
+    Config config = spec.config();
+    staging = new Staging(new org.apache.hadoop.fs.Path(spec.staging()));
+    programLoader = spec.newProgramLoader();
+    ContainerSetup.warmUp(hadoop);
+    feed = new Feed(Path.of(System.getProperty(Log.DIRECTORY)), tracker::progress, spec.attached());
+
+    Server feedServer = ContainerSetup.listen(spec, () -> feed);
+    session = new YarnSession(config, hadoop, feedServer.port());
+    Containers containers = new Containers(spec, forExecutors(credentials));
+    YarnCluster cluster =
+        new YarnCluster(spec, hadoop, session, new ExecutorLauncher(spec, containers, hadoop));
+    master = new Master(config, hadoop, cluster, programLoader, Optional.of(staging.journal()));
+    master.addListener(tracker);
+    master.addListener(ApplicationMaster::log);
+    Engines.install(master);
+  }
+
+  /** Takes no arguments: all that it needs is in the container's credentials. */
+  public static void main(String[] arguments) {
+    try {
+      new ApplicationMaster(ContainerSetup.start()).run();
+    } catch (Throwable e) {
+      ContainerSetup.die(e);
+    }
+    System.exit(0);
+  }
+
+  private void run() {
+    ExitWatch exit = ExitWatch.install();
+    ShutdownHookManager.get()
+        .addShutdownHook(
+            () -> end(exit.status().map(Outcome::ofExit)),
+            FileSystem.SHUTDOWN_HOOK_PRIORITY + 1,
+            ENDING_HOURS,
+            TimeUnit.HOURS);
+    end(Optional.of(new Program(programLoader, spec.mainClass()).run(spec.arguments())));
+  }
+
+  /** With no outcome, YARN is killing the container, and knows better why than this process. */
+  private synchronized void end(Optional<Outcome> programOutcome) {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    Outcome outcome = tracker.conclude(master, programOutcome.orElse(Outcome.SUCCESS));
+    try {
+      staging.remove(hadoop);
+    } catch (IOException e) {
+      System.err.println("Could not remove " + staging.directory() + ": " + e.getMessage());
+    }
+    if (programOutcome.isPresent()) {
+      report(outcome);
+    }
+    Log.flush();
+  }
+
+  /** The client hears the outcome last, so that its exit code never disagrees with YARN. */
+  private void report(Outcome outcome) {
+    Log.info(ApplicationMaster.class, "The program ended with " + outcome);
+    FinalApplicationStatus status =
+        outcome.succeeded() ? FinalApplicationStatus.SUCCEEDED : FinalApplicationStatus.FAILED;
+    try {
+      System.out.flush();
+      System.err.flush();
+      feed.drain();
+      if (session.unregister(status, outcome.message())) {
+        feed.end(outcome);
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException("Cannot hand over the program's output", e);
+    }
+  }
+
+  /** Only the driver may speak for the application. */
+  private static Credentials forExecutors(Credentials own) {
+    Credentials credentials = new Credentials();
+    own.getAllSecretKeys().forEach(key -> credentials.addSecretKey(key, own.getSecretKey(key)));
+    own.getTokenMap()
+        .forEach(
+            (alias, token) -> {
+              if (!token.getKind().equals(AMRMTokenIdentifier.KIND_NAME)) {
+                credentials.addToken(alias, token);
+              }
+            });
+    return credentials;
+  }
+
+  private static void log(Event event) {
+    boolean routine =
+        event instanceof Event.TaskLaunched
+            || (event instanceof Event.TaskEnded task && task.ending() != Event.Ending.FAILED);
+    if (!routine) {
+      Log.info(Event.class, event);
+    }
+  }
+}

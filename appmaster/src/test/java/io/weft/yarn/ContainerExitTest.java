@@ -1,0 +1,43 @@
+package io.weft.yarn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.junit.jupiter.api.Test;
+
+class ContainerExitTest {
+  @Test
+  void whatTheClusterTakesAwayIsNobodysFault() {
+    assertThat(ContainerExit.of(ContainerExitStatus.PREEMPTED, "", "").blameless()).isTrue();
+    assertThat(ContainerExit.of(ContainerExitStatus.ABORTED, "", "").blameless()).isTrue();
+    assertThat(ContainerExit.of(ContainerExitStatus.KILLED_EXCEEDED_PMEM, "", "").blameless())
+        .isFalse();
+    assertThat(ContainerExit.of(1, "", "").blameless()).isFalse();
+  }
+
+  @Test
+  void aDriverThatDiedIsQuotedOnce() {
+    String report =
+        """
+        [2030-01-01 10:00:00.000]Container exited with a non-zero exit code 1. Error file: prelaunch.err.
+        Last 4096 bytes of prelaunch.err :
+        Last 4096 bytes of stderr :
+        last words
+
+
+        """;
+    String diagnostics =
+        "Application a failed 1 times due to AM Container for b exited with  exitCode: 1\n"
+            + "Failing this attempt.Diagnostics: Exception from container-launch.\nExit code: 1\n\n"
+            + (report + report + "For more detailed output, check the application tracking page");
+
+    assertThat(ContainerExit.explainApplication(diagnostics))
+        .isEqualTo("The driver exited with code 1:\nlast words");
+  }
+
+  @Test
+  void theProgramsOwnMessageIsLeftAlone() {
+    assertThat(ContainerExit.explainApplication("No input at /logs"))
+        .isEqualTo("No input at /logs");
+  }
+}

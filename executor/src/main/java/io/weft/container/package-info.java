@@ -1,0 +1,5 @@
+/** What every container needs to start, and the main class of an executor's process. */
+@NullMarked
+package io.weft.container;
+
+import org.jspecify.annotations.NullMarked;
