@@ -27,6 +27,7 @@
     <module>executor</module>
     <module>appmaster</module>
     <module>examples</module>
+    <module>embedded-cluster</module>
     <module>client</module>
     <module>benchmarks</module>
   </modules>
@@ -38,6 +39,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The oldest line that Weft runs on. At run time Hadoop comes from the cluster. -->
     <hadoop.version>3.3.6</hadoop.version>
+    <!-- The distribution's own Hadoop, for local mode, the demo and the integration tests. -->
+    <bundled.hadoop.version>3.5.0</bundled.hadoop.version>
     <log4j.version>2.26.1</log4j.version>
     <netty.version>4.2.21.Final</netty.version>
     <!-- Records that carry bytes hold arrays, and are never compared. -->
@@ -79,6 +82,11 @@
       <dependency>
         <groupId>io.weft</groupId>
         <artifactId>weft-examples</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.weft</groupId>
+        <artifactId>weft-embedded-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,160 @@
+package io.weft.embedded;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.net.TableMapping;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.MiniYARNCluster;
+
+/**
+ * HDFS and YARN in this JVM, with the {@code weft_shuffle} service installed. Containers and
+ * clients are JVMs of their own, started from a Weft distribution as on any other cluster.
+ */
+public final class EmbeddedCluster implements AutoCloseable {
+  private static final int START_MILLIS = 60_000;
+  private static final String YARN_JAR =
+      """
+      #!/bin/sh
+      shift
+      exec "$JAVA_HOME/bin/java" $HADOOP_CLIENT_OPTS org.apache.hadoop.util.RunJar "$@"
+      """;
+
+  private final Path distribution;
+  private final Path directory;
+  private final MiniDFSCluster hdfs;
+  private final MiniYARNCluster yarn;
+
+  /**
+   * Starts a cluster.
+   *
+   * @param directory an empty directory for the cluster's files, which {@link #close} deletes
+   * @param settings Hadoop settings that win over this class's own
+   */
+  public EmbeddedCluster(
+      Path distribution, Path directory, List<Node> nodes, Map<String, String> settings)
+      throws Exception {
+    this.distribution = distribution.toAbsolutePath();
+    this.directory = directory.toAbsolutePath().normalize();
+    // Guice, in the daemons' web pages, warns through this that they share a JVM.
+    java.util.logging.LogManager.getLogManager().reset();
+    Configuration hadoop = configure(nodes);
+    settings.forEach(hadoop::set);
+    hdfs =
+        new MiniDFSCluster.Builder(hadoop, this.directory.resolve("hdfs").toFile())
+            .numDataNodes(nodes.size())
+            .hosts(nodes.stream().map(Node::host).toArray(String[]::new))
+            .racks(nodes.stream().map(Node::rack).toArray(String[]::new))
+            .build();
+    yarn = startYarn(hadoop, nodes);
+    publish(yarn.getConfig());
+  }
+
+  /** Returns the cluster's HDFS. */
+  public FileSystem fileSystem() throws IOException {
+    return hdfs.getFileSystem();
+  }
+
+  /** Returns YARN, for looking into its daemons. */
+  public MiniYARNCluster yarn() {
+    return yarn;
+  }
+
+  /** Returns the command {@code scripts/weft ARGUMENTS}, set up for this cluster. */
+  public ProcessBuilder weft(List<String> arguments) {
+    List<String> command = new ArrayList<>(arguments);
+    command.add(0, distribution.resolve("scripts/weft").toString());
+    ProcessBuilder builder = new ProcessBuilder(command);
+    Map<String, String> environment = builder.environment();
+    environment.keySet().removeIf(name -> name.startsWith("HADOOP_"));
+    environment.put("HADOOP_CONF_DIR", confDirectory().toString());
+    environment.put("JAVA_HOME", System.getProperty("java.home"));
+    environment.put("CLASSPATH", String.join(File.pathSeparator, classPath()));
+    environment.put("PATH", confDirectory() + File.pathSeparator + environment.get("PATH"));
+    return builder;
+  }
+
+  @Override
+  public void close() {
+    yarn.stop();
+    hdfs.shutdown();
+    FileUtil.fullyDelete(directory.toFile());
+  }
+
+  private Path confDirectory() {
+    return directory.resolve("conf");
+  }
+
+  private List<String> classPath() {
+    return List.of(confDirectory().toString(), distribution.resolve("hadoop") + "/*");
+  }
+
+  private Configuration configure(List<Node> nodes) throws IOException {
+    Path racks = Files.createDirectories(confDirectory()).resolve("racks");
+    Files.write(racks, nodes.stream().map(node -> node.host() + " " + node.rack()).toList());
+    Configuration hadoop = new YarnConfiguration();
+    hadoop.addResource(EmbeddedCluster.class.getResource("embedded-site.xml"));
+    hadoop.set("hadoop.tmp.dir", directory.resolve("tmp").toString());
+    hadoop.set(
+        YarnConfiguration.FS_NODE_ATTRIBUTE_STORE_ROOT_DIR,
+        directory.resolve("attributes").toUri().toString());
+    hadoop.set("net.topology.table.file.name", racks.toString());
+    hadoop.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, String.join(",", classPath()));
+    hadoop.set(
+        "yarn.nodemanager.aux-services.weft_shuffle.classpath",
+        distribution.resolve("yarn/weft-shuffle-service.jar").toString());
+    hadoop.set(YarnConfiguration.NM_ADMIN_USER_ENV + ".JAVA_HOME", System.getProperty("java.home"));
+    return hadoop;
+  }
+
+  private MiniYARNCluster startYarn(Configuration hadoop, List<Node> nodes) throws Exception {
+    // MiniYARNCluster has no other way to be told where its files go.
+    System.setProperty("test.build.data", directory.toString());
+    // MiniDFSCluster has left a mapping of racks that works only inside this JVM.
+    hadoop.set("net.topology.node.switch.mapping.impl", TableMapping.class.getName());
+    MiniYARNCluster cluster = new MiniYARNCluster("yarn", nodes.size(), 1, 1);
+    cluster.init(hadoop);
+    for (int i = 0; i < nodes.size(); i++) {
+      Configuration own = cluster.getNodeManager(i).getConfig();
+      own.set(YarnConfiguration.NM_ADDRESS, nodes.get(i).host() + ":0");
+    }
+    cluster.start();
+    if (!cluster.waitForNodeManagersToConnect(START_MILLIS)) {
+      throw new IOException("The NodeManagers did not start; see the logs in " + directory);
+    }
+    return cluster;
+  }
+
+  /** Gives other JVMs the live settings, with the ports that were chosen, and a yarn command. */
+  private void publish(Configuration live) throws IOException {
+    Map<String, Configuration> files = new HashMap<>();
+    for (Map.Entry<String, String> setting : live) {
+      String key = setting.getKey();
+      String[] sources = live.getPropertySources(key);
+      if (sources == null || !sources[sources.length - 1].endsWith("-default.xml")) {
+        String part = key.startsWith("dfs.") ? "hdfs" : key.startsWith("yarn.") ? "yarn" : "core";
+        files.computeIfAbsent(part, name -> new Configuration(false)).set(key, setting.getValue());
+      }
+    }
+    for (Map.Entry<String, Configuration> file : files.entrySet()) {
+      try (Writer out =
+          Files.newBufferedWriter(confDirectory().resolve(file.getKey() + "-site.xml"))) {
+        file.getValue().writeXml(out);
+      }
+    }
+    Path yarnCommand = Files.writeString(confDirectory().resolve("yarn"), YARN_JAR);
+    Files.setPosixFilePermissions(yarnCommand, PosixFilePermissions.fromString("rwx------"));
+    Files.writeString(confDirectory().resolve("log4j.properties"), "log4j.rootLogger=OFF\n");
+  }
+}
