@@ -30,6 +30,7 @@
     <module>embedded-cluster</module>
     <module>client</module>
     <module>benchmarks</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>

@@ -1,0 +1,208 @@
+package io.weft.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.it.programs.Echo;
+import io.weft.it.programs.EndlessSave;
+import io.weft.it.programs.Exit;
+import io.weft.it.programs.Noise;
+import io.weft.it.programs.Surroundings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClientIT {
+  @RegisterExtension static final TestCluster cluster = TestCluster.racks();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"yarn", "local"})
+  void argumentsReachTheProgramUnchanged(String master) throws Exception {
+    List<String> arguments =
+        List.of(
+            "two words",
+            "",
+            "--",
+            "--queue",
+            "-h",
+            "@pom.xml",
+            "\"double\"",
+            "'single'",
+            "$HOME",
+            "${user.home}",
+            "{{PWD}}",
+            "{\"a\":{\"b\":1}}",
+            "<LOG_DIR>",
+            "`id`",
+            "\\",
+            "*",
+            "a\nb",
+            "kill");
+    ProcessBuilder command =
+        cluster.command(List.of("--master", master), Echo.class, arguments.toArray(String[]::new));
+    // The shell adds the last argument, which this JVM's own locale might not let through.
+    command
+        .command()
+        .addAll(0, List.of("bash", "-c", "exec \"$@\" $'gr\\xc3\\xbc\\xc3\\x9f'", "-"));
+    command.environment().put("LC_ALL", "C");
+
+    Run run = cluster.start(command);
+
+    run.succeeds();
+    assertThat(run.out())
+        .isEqualTo(
+            arguments.stream().map(a -> "[" + a + "]\n").collect(Collectors.joining())
+                + "[grüß]\n");
+  }
+
+  @Test
+  void standardOutputArrivesByteForByte() throws Exception {
+    Run run = cluster.run(Noise.class);
+
+    assertThat(run.await()).isZero();
+    assertThat(Arrays.mismatch(run.outBytes(), Noise.bytes())).isEqualTo(-1);
+    assertThat(run.err()).isEqualTo("Submitted " + run.application() + "\non standard error\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0, SUCCEEDED", "3, 3, FAILED", "256, 1, FAILED"})
+  void systemExitSetsTheExitCodeAndYarnsStatus(
+      String given, int code, FinalApplicationStatus status) throws Exception {
+    Run run = cluster.run(Exit.class, given);
+
+    assertThat(run.await()).as(run.err()).isEqualTo(code);
+    assertThat(run.out()).isEqualTo("last words\n");
+    assertThat(cluster.application(run.application()).getFinalApplicationStatus())
+        .isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"yarn", "local"})
+  void filesAndArchivesAreInTheWorkingDirectory(String master, @TempDir Path directory)
+      throws Exception {
+    Path file = Files.writeString(directory.resolve("some $file.txt"), "plain");
+    Path zip = directory.resolve("words.zip");
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
+      out.putNextEntry(new ZipEntry("inner/word"));
+      out.write("packed".getBytes(UTF_8));
+    }
+    cluster.write("/attached/remote", "127.0.0.2", "remote");
+    String files = file + "#my file," + cluster.hdfs().getUri() + "/attached/remote";
+    Path workingDirectory = Files.createDirectory(directory.resolve("work"));
+    ProcessBuilder command =
+        cluster.command(
+            List.of("--master", master, "--files", files, "--archives", zip + "#words"),
+            Surroundings.class,
+            "file:my file",
+            "file:words/inner/word",
+            "file:remote");
+
+    assertThat(cluster.start(command.directory(workingDirectory.toFile())).succeeds())
+        .containsExactly("plain", "packed", "remote", "plain", "packed", "remote");
+    assertThat(workingDirectory).isEmptyDirectory();
+    assertThat(file).exists();
+  }
+
+  @Test
+  void javaOptionsReachTheJvmsUnchanged() throws Exception {
+    List<String> options =
+        List.of(
+            "--conf=weft.driver.java.options=-Dx='a \"b\" $HOME {{PWD}}' -XX:+UseG1GC",
+            "--conf=weft.executor.java.options=-Dx=`id`;\\");
+
+    assertThat(cluster.run(options, Surroundings.class, "property:x").succeeds())
+        .containsExactly("a \"b\" $HOME {{PWD}}", "`id`;\\");
+  }
+
+  @Test
+  void ctrlCKillsTheApplicationAndRemovesItsStagedOutput() throws Exception {
+    Run run = cluster.run(EndlessSave.class, "/interrupted/out");
+    awaitStagedOutput("/interrupted");
+
+    run.interrupt();
+
+    assertThat(run.await()).isNotZero();
+    assertThat(cluster.application(run.application()).createApplicationState())
+        .isEqualTo(YarnApplicationState.KILLED);
+    assertThat(cluster.tree("/interrupted")).isEmpty();
+  }
+
+  @Test
+  void aDetachedApplicationRunsOnUntilItIsKilled() throws Exception {
+    String id =
+        cluster
+            .run(List.of("--detach", "--name=endless"), EndlessSave.class, "/detached/out")
+            .succeeds()
+            .get(0);
+    awaitStagedOutput("/detached");
+    assertThat(cluster.weft("status", id).succeeds()).contains(id + " RUNNING", "name:  endless");
+
+    cluster.weft("kill", id).succeeds();
+
+    assertThat(cluster.tree("/detached")).isEmpty();
+    assertThat(cluster.weft("status", id).fails()).contains("killed");
+  }
+
+  @Test
+  void aDetachedApplicationRemovesItsOwnFiles() throws Exception {
+    String id = cluster.run(List.of("--detach", "--files=pom.xml"), Echo.class).succeeds().get(0);
+    assertThat(cluster.tree(".weft/staging")).isNotEmpty();
+
+    Await.until(
+        "it succeeds",
+        () ->
+            cluster.application(id).getFinalApplicationStatus()
+                == FinalApplicationStatus.SUCCEEDED);
+
+    assertThat(cluster.tree(".weft/staging")).isEmpty();
+  }
+
+  @Test
+  void aLongWaitForResourcesIsExplained() throws Exception {
+    // The driver takes part of the only host that has room, and the rest is too small.
+    for (String host : List.of("127.0.0.2", "127.0.0.3", "127.0.0.4")) {
+      cluster.fill(host);
+    }
+
+    Run run = cluster.run(List.of("--executor-memory=8g"), EndlessSave.class, "/starved");
+
+    assertThat(run.awaitMatch("(Waiting for executors.*)\n")).contains("8192 MB", "queue");
+  }
+
+  @Test
+  void submittersShareOnePrivateCopyOfEachJar() throws Exception {
+    List<String> options = List.of("--conf=weft.user.directory=/shared-cache");
+    Run first = cluster.run(options, Echo.class, "1");
+    Run second = cluster.run(options, Echo.class, "2");
+    assertThat(first.succeeds()).containsExactly("[1]");
+    assertThat(second.succeeds()).containsExactly("[2]");
+
+    var directory = new org.apache.hadoop.fs.Path("/shared-cache");
+    assertThat(cluster.hdfs().getFileStatus(directory).getPermission()).hasToString("rwx------");
+    // The engine, the Hadoop settings and the program.
+    assertThat(cluster.tree("/shared-cache")).filteredOn(path -> path.contains(".")).hasSize(3);
+
+    cluster.hdfs().setPermission(directory, new FsPermission("777"));
+    assertThat(cluster.run(options, Echo.class).fails()).contains("/shared-cache", "700");
+  }
+
+  private static void awaitStagedOutput(String parent) throws Exception {
+    Await.until(
+        "a task has written its file",
+        () -> cluster.tree(parent).stream().anyMatch(path -> path.contains("part-")));
+    assertThat(cluster.tree(".weft/staging")).isNotEmpty();
+  }
+}
