@@ -16,6 +16,9 @@ import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.ZoneId;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,11 +29,15 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /**
@@ -46,11 +53,14 @@ final class FaithfulKryo extends Kryo {
           BigInteger.class,
           BitSet.class,
           Optional.class,
+          OptionalInt.class,
+          OptionalLong.class,
+          OptionalDouble.class,
           StringBuilder.class,
-          UUID.class,
           ArrayDeque.class,
           ArrayList.class,
           LinkedList.class,
+          PriorityQueue.class,
           HashSet.class,
           LinkedHashSet.class,
           TreeSet.class,
@@ -73,7 +83,10 @@ final class FaithfulKryo extends Kryo {
   @Override
   @SuppressWarnings("rawtypes")
   public Serializer getDefaultSerializer(Class type) {
-    if (Group.class.isAssignableFrom(type) || Shape.isHiddenCollection(type)) {
+    Optional<PartsSerializer> byParts = PartsSerializer.of(type);
+    if (byParts.isPresent()) {
+      return byParts.get();
+    } else if (Group.class.isAssignableFrom(type) || Shape.isHiddenCollection(type)) {
       return new StandInSerializer();
     } else if (isKeptWholeByKryo(type)) {
       return super.getDefaultSerializer(type);
@@ -90,12 +103,17 @@ final class FaithfulKryo extends Kryo {
 
   private static boolean isKeptWholeByKryo(Class<?> type) {
     return type.isArray()
-        || type.isRecord()
         || Enum.class.isAssignableFrom(type)
         || KEPT_WHOLE_BY_KRYO.contains(type)
-        || type.getPackageName().equals("java.time")
+        || isTimeValue(type)
         || KryoSerializable.class.isAssignableFrom(type)
         || type.isAnnotationPresent(DefaultSerializer.class);
+  }
+
+  private static boolean isTimeValue(Class<?> type) {
+    return type.getPackageName().equals("java.time")
+        && Stream.of(TemporalAccessor.class, TemporalAmount.class, ZoneId.class)
+            .anyMatch(kind -> kind.isAssignableFrom(type));
   }
 
   /** Returns whether copying the fields of {@code type} is possible, and is all that it takes. */

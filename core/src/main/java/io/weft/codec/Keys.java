@@ -4,8 +4,13 @@ import io.weft.ErrorCode;
 import io.weft.Pair;
 import io.weft.WeftException;
 import java.lang.reflect.Array;
+import java.util.AbstractMap;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,16 +36,28 @@ public final class Keys {
     LIST,
     SET,
     MAP,
+    ENTRY,
     RECORD,
     OWN_METHODS,
     IDENTITY
   }
 
-  private static final ClassValue<Kind> KINDS =
+  /**
+   * How the instances of a class are compared.
+   *
+   * @param mayDeviate whether it is a collection with an {@code equals} from outside the JDK
+   */
+  private record Rule(Kind kind, boolean mayDeviate) {}
+
+  private static final ClassValue<Rule> RULES =
       new ClassValue<>() {
         @Override
-        protected Kind computeValue(Class<?> type) {
-          return kindOf(type);
+        protected Rule computeValue(Class<?> type) {
+          Kind kind = kindOfClass(type);
+          return new Rule(
+              kind,
+              EnumSet.of(Kind.LIST, Kind.SET, Kind.MAP, Kind.ENTRY).contains(kind)
+                  && !Shape.isInJdk(declarer(type, "equals", Object.class)));
         }
       };
 
@@ -69,13 +86,13 @@ public final class Keys {
     if (a == null || b == null) {
       return a == b;
     }
-    Kind kind = KINDS.get(a.getClass());
-    if (kind != KINDS.get(b.getClass())) {
+    Kind kind = kindOf(a);
+    if (kind != kindOf(b)) {
       return false;
     }
     return switch (kind) {
       case ENUM, CLASS, OWN_METHODS, IDENTITY -> a.equals(b);
-      case OPTIONAL, LIST -> equalInOrder(parts(kind, a), parts(kind, b));
+      case OPTIONAL, LIST, ENTRY -> equalInOrder(parts(kind, a), parts(kind, b));
       case RECORD -> a.getClass() == b.getClass() && equalInOrder(parts(kind, a), parts(kind, b));
       case ARRAY ->
           (a instanceof Object[] && b instanceof Object[])
@@ -113,7 +130,7 @@ public final class Keys {
     if (key == null) {
       return;
     }
-    Kind kind = KINDS.get(key.getClass());
+    Kind kind = kindOf(key);
     if (kind != Kind.OWN_METHODS) {
       parts(kind, key).forEach(part -> addSuspects(part, suspects));
     } else if (!key.getClass().getPackageName().equals("java.lang")) {
@@ -122,14 +139,14 @@ public final class Keys {
   }
 
   private static int hashOther(Object key) {
-    Kind kind = KINDS.get(key.getClass());
+    Kind kind = kindOf(key);
     return switch (kind) {
       case OWN_METHODS -> key.hashCode();
       case ENUM -> ((Enum<?>) key).name().hashCode();
       case CLASS -> ((Class<?>) key).getName().hashCode();
       case ARRAY ->
           key instanceof byte[] bytes ? Arrays.hashCode(bytes) : hashInOrder(parts(kind, key));
-      case OPTIONAL, LIST, RECORD -> hashInOrder(parts(kind, key));
+      case OPTIONAL, LIST, ENTRY, RECORD -> hashInOrder(parts(kind, key));
       case SET, MAP -> parts(kind, key).stream().mapToInt(Keys::hash).sum();
       case IDENTITY ->
           throw new WeftException(
@@ -150,11 +167,14 @@ public final class Keys {
           key instanceof Object[] objects
               ? Arrays.asList(objects)
               : IntStream.range(0, Array.getLength(key)).mapToObj(i -> Array.get(key, i)).toList();
-      case MAP ->
-          ((Map<?, ?>) key)
-              .entrySet().stream().map(entry -> Pair.of(entry.getKey(), entry.getValue())).toList();
-      case RECORD -> Arrays.asList(recordCodec(key.getClass()).components(key));
+      case MAP -> ((Map<?, ?>) key).entrySet().stream().map(Keys::pairOf).toList();
+      case ENTRY -> List.of(pairOf((Map.Entry<?, ?>) key));
+      case RECORD -> Arrays.asList(RecordCodec.of(key.getClass()).components(key));
     };
+  }
+
+  private static Pair<?, ?> pairOf(Map.Entry<?, ?> entry) {
+    return Erased.pair(entry.getKey(), entry.getValue());
   }
 
   private static int hashInOrder(Collection<? extends @Nullable Object> parts) {
@@ -183,7 +203,24 @@ public final class Keys {
     return parts.stream().collect(Collectors.groupingBy(ByValue::new, Collectors.counting()));
   }
 
-  private static Kind kindOf(Class<?> type) {
+  private static Kind kindOf(Object key) {
+    Rule rule = RULES.get(key.getClass());
+    return rule.mayDeviate() && !key.equals(plainCopy(key)) ? Kind.OWN_METHODS : rule.kind();
+  }
+
+  /** A library's collection equals this copy. One whose {@code equals} means more does not. */
+  private static Object plainCopy(Object key) {
+    if (key instanceof List<?> list) {
+      return new ArrayList<>(list);
+    } else if (key instanceof Set<?> set) {
+      return new HashSet<>(set);
+    }
+    return key instanceof Map<?, ?> map
+        ? new HashMap<>(map)
+        : new AbstractMap.SimpleEntry<>((Map.Entry<?, ?>) key);
+  }
+
+  private static Kind kindOfClass(Class<?> type) {
     if (Enum.class.isAssignableFrom(type)) {
       return Kind.ENUM;
     } else if (type == Class.class) {
@@ -198,23 +235,22 @@ public final class Keys {
       return Kind.SET;
     } else if (Map.class.isAssignableFrom(type)) {
       return Kind.MAP;
-    } else if (type.isRecord() && recordCodec(type).keepsGeneratedEquals()) {
+    } else if (type.isRecord() && RecordCodec.of(type).keepsGeneratedEquals()) {
       return Kind.RECORD;
+    } else if (Map.Entry.class.isAssignableFrom(type)) {
+      return Kind.ENTRY;
     }
-    return overrides(type, "equals", Object.class) && overrides(type, "hashCode")
+    return declarer(type, "equals", Object.class) != Object.class
+            && declarer(type, "hashCode") != Object.class
         ? Kind.OWN_METHODS
         : Kind.IDENTITY;
   }
 
-  private static boolean overrides(Class<?> type, String method, Class<?>... parameters) {
+  private static Class<?> declarer(Class<?> type, String method, Class<?>... parameters) {
     try {
-      return type.getMethod(method, parameters).getDeclaringClass() != Object.class;
+      return type.getMethod(method, parameters).getDeclaringClass();
     } catch (NoSuchMethodException e) {
       throw new IllegalStateException("Every class has " + method, e);
     }
-  }
-
-  private static RecordCodec recordCodec(Class<?> type) {
-    return (RecordCodec) Shape.of(type).codec();
   }
 }

@@ -39,7 +39,7 @@ final class ObjectGraphs {
       output.reset();
       graphs.kryo.writeClassAndObject(output, value);
     } catch (KryoException e) {
-      throw refusal("written", value.getClass().getName(), e);
+      throw refusal("A record of " + value.getClass().getName() + " cannot be written", e);
     }
     encoder.writeCount(output.position());
     encoder.writeBytes(output.getBuffer(), 0, output.position());
@@ -58,7 +58,7 @@ final class ObjectGraphs {
       IDLE.get().push(graphs);
       return value;
     } catch (KryoException e) {
-      throw refusal("read back", "a plain class", e);
+      throw refusal("A record cannot be read back", e);
     }
   }
 
@@ -70,16 +70,13 @@ final class ObjectGraphs {
     return graphs;
   }
 
-  private static WeftException refusal(String verb, String type, KryoException e) {
+  private static WeftException refusal(String what, KryoException e) {
     Throwable root = e;
     while (root.getCause() != null) {
       root = root.getCause();
     }
     String reason = root instanceof KryoException ? root.getMessage() : root.toString();
-    return new WeftException(
-        ErrorCode.UNSUPPORTED_RECORD,
-        "A record of %s cannot be %s: %s".formatted(type, verb, reason),
-        e);
+    return new WeftException(ErrorCode.UNSUPPORTED_RECORD, what + ": " + reason, e);
   }
 
   /** Names classes by their ids in the scope, where Kryo would spell them out in every record. */

@@ -11,14 +11,21 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a record's fields in order, and rebuilds it through its canonical constructor. */
 final class RecordCodec implements Codec {
+  /** So many instances show what a constructor does, and checking them all would cost too much. */
+  private static final int CHECKED_INSTANCES = 1_000;
+
   private final Class<?> type;
   private final Field[] fields;
   private final Constructor<?> constructor;
   private @Nullable Boolean keepsGeneratedEquals;
+
+  /** Threads may race on it, and so check a few more. */
+  private int checkedInstances;
 
   RecordCodec(Class<?> type) {
     this.type = type;
@@ -36,6 +43,10 @@ final class RecordCodec implements Codec {
     } catch (ReflectiveOperationException e) {
       throw unreachable(e);
     }
+  }
+
+  static RecordCodec of(Class<?> record) {
+    return (RecordCodec) Shape.of(record).codec();
   }
 
   @Override
@@ -67,8 +78,18 @@ final class RecordCodec implements Codec {
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = decoder.read();
     }
+    return construct(arguments);
+  }
+
+  /** Returns the record that has these {@link #components}. */
+  Object construct(@Nullable Object[] arguments) {
     try {
-      return constructor.newInstance(arguments);
+      Object record = constructor.newInstance(arguments);
+      if (checkedInstances < CHECKED_INSTANCES) {
+        checkUnchanged(arguments, components(record));
+        checkedInstances++;
+      }
+      return record;
     } catch (InvocationTargetException e) {
       throw new WeftException(
           ErrorCode.UNSUPPORTED_RECORD,
@@ -101,6 +122,21 @@ final class RecordCodec implements Codec {
       keepsGeneratedEquals = known;
     }
     return known;
+  }
+
+  /** Only primitives and strings are compared: any other field may be a defensive copy. */
+  private void checkUnchanged(@Nullable Object[] given, @Nullable Object[] kept) {
+    for (int i = 0; i < given.length; i++) {
+      Object value = given[i];
+      if ((value instanceof String || fields[i].getType().isPrimitive())
+          && !Objects.equals(value, kept[i])) {
+        throw new WeftException(
+            ErrorCode.UNSUPPORTED_RECORD,
+            ("The constructor of %s changes '%s' each time that it is called, so a copy would differ"
+                    + " from its original. Convert the value in a static factory method instead.")
+                .formatted(type.getName(), fields[i].getName()));
+      }
+    }
   }
 
   /**
