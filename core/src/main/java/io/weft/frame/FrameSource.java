@@ -26,6 +26,9 @@ public interface FrameSource {
           frame++;
           position = 0;
         }
+        if (length > frames.get(frame).length - position) {
+          throw new CorruptFrameException("a frame is cut short");
+        }
         System.arraycopy(frames.get(frame), position, into, 0, length);
         position += length;
         remaining -= length;

@@ -1,7 +1,6 @@
 package io.weft.frame;
 
 import io.weft.codec.Bytes;
-import java.util.zip.CRC32C;
 
 /** Seals pages into frames. One thread uses it, for any number of streams. */
 public final class FrameWriter {
@@ -15,7 +14,6 @@ public final class FrameWriter {
   private static final int PAUSE_FRAMES = 32;
 
   private final boolean mayCompress;
-  private final CRC32C checksum = new CRC32C();
   private final byte[] header = new byte[Header.BYTES];
   private byte[] compressed = new byte[0];
   private int pause;
@@ -26,24 +24,19 @@ public final class FrameWriter {
 
   /** Writes {@code page} as a frame, and returns the checksum of its bytes before compression. */
   public int write(Page page, FrameSink sink) {
-    int rawChecksum = restartChecksum(page);
+    int rawChecksum = Header.checksum(page.bytes(), page.length());
     Page stored = compress(page);
-    if (stored.length() < page.length()) {
-      restartChecksum(stored);
-    }
+    int storedChecksum =
+        stored.length() < page.length()
+            ? Header.checksum(stored.bytes(), stored.length())
+            : rawChecksum;
     Bytes.putInt(header, Header.STORED_LENGTH, stored.length());
     Bytes.putInt(header, Header.RAW_LENGTH, page.length());
     Bytes.putInt(header, Header.ROWS, page.count());
-    checksum.update(header, 0, Header.CHECKSUM);
-    Bytes.putInt(header, Header.CHECKSUM, (int) checksum.getValue());
+    Bytes.putInt(header, Header.PAYLOAD_CHECKSUM, storedChecksum);
+    Bytes.putInt(header, Header.CHECKSUM, Header.checksum(header, Header.CHECKSUM));
     sink.accept(header, stored);
     return rawChecksum;
-  }
-
-  private int restartChecksum(Page page) {
-    checksum.reset();
-    checksum.update(page.bytes(), 0, page.length());
-    return (int) checksum.getValue();
   }
 
   private Page compress(Page page) {
