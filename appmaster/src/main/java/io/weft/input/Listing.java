@@ -10,7 +10,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -21,8 +23,8 @@ import org.apache.hadoop.fs.RemoteIterator;
 
 /** Expands the paths that a program names into files. */
 final class Listing {
-  /** A comma that is not inside the braces of a glob. */
-  private static final Pattern SEPARATOR = Pattern.compile(",(?![^{]*})");
+  /** A name in a glob that starts as hidden ones do, and the brace or comma that cuts it off. */
+  private static final Pattern HIDDEN_NAME = Pattern.compile("(?<=[/{,])([_.][^/{},]*)([{},]?)");
 
   private final FileSystems fileSystems;
   private final List<InputFile> files = new ArrayList<>();
@@ -34,7 +36,7 @@ final class Listing {
   /** Returns the files of each path in turn, those of a directory or glob in the order of names. */
   static List<InputFile> of(String paths, FileSystems fileSystems) {
     Listing listing = new Listing(fileSystems);
-    for (String path : SEPARATOR.split(paths, -1)) {
+    for (String path : split(paths)) {
       try {
         listing.addPattern(new Path(path));
       } catch (IOException | IllegalArgumentException e) {
@@ -45,6 +47,24 @@ final class Listing {
       }
     }
     return listing.files;
+  }
+
+  /** Splits at each comma that is not inside the braces of a glob. */
+  private static List<String> split(String paths) {
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    for (int i = 0; i < paths.length(); i++) {
+      char c = paths.charAt(i);
+      if (c == ',' && depth == 0) {
+        parts.add(paths.substring(start, i));
+        start = i + 1;
+      } else if (c == '{' || (c == '}' && depth > 0)) {
+        depth += c == '{' ? 1 : -1;
+      }
+    }
+    parts.add(paths.substring(start));
+    return parts;
   }
 
   private void addPattern(Path pattern) throws IOException {
@@ -61,30 +81,37 @@ final class Listing {
     if (fileSystem.exists(pattern)) {
       return List.of(pattern);
     }
-    boolean isGlob = new GlobPattern(pattern.toUri().getPath()).hasWildcard();
-    FileStatus[] matches = isGlob ? fileSystem.globStatus(pattern) : null;
+    FileStatus[] matches = fileSystem.globStatus(pattern);
     if (matches == null || matches.length == 0) {
-      throw new WeftException(
-          ErrorCode.INPUT_NOT_FOUND,
-          "The input %s %s".formatted(pattern, isGlob ? "matches no files" : "does not exist"));
+      throw notFound(pattern, matches == null ? "does not exist" : "matches no files");
     }
     // A wildcard must not match a hidden name, such as that of a job's staging directory.
-    return Arrays.stream(matches)
-        .map(FileStatus::getPath)
-        .filter(match -> hidesNothingBut(match, pattern))
-        .toList();
+    List<GlobPattern> spelled =
+        HIDDEN_NAME
+            .matcher(pattern.toUri().getPath())
+            .results()
+            .map(name -> new GlobPattern(name.group(1) + (name.group(2).isEmpty() ? "" : "*")))
+            .toList();
+    List<Path> shown =
+        Arrays.stream(matches)
+            .map(FileStatus::getPath)
+            .filter(match -> hidesNothingBut(match, spelled))
+            .toList();
+    if (shown.isEmpty()) {
+      throw notFound(pattern, "matches only hidden files, whose names start with _ or a dot");
+    }
+    return shown;
   }
 
-  /** Returns whether each hidden name in {@code match} is one that the pattern spells as hidden. */
-  private static boolean hidesNothingBut(Path match, Path pattern) {
-    Path asked = pattern;
-    for (Path part = match; part != null && asked != null; part = part.getParent()) {
-      if (!isVisible(part) && isVisible(asked)) {
-        return false;
-      }
-      asked = asked.getParent();
-    }
-    return true;
+  private static boolean hidesNothingBut(Path match, List<GlobPattern> spelled) {
+    return Stream.iterate(match, Objects::nonNull, Path::getParent)
+        .allMatch(
+            part ->
+                isVisible(part) || spelled.stream().anyMatch(name -> name.matches(part.getName())));
+  }
+
+  private static WeftException notFound(Path pattern, String how) {
+    return new WeftException(ErrorCode.INPUT_NOT_FOUND, "The input " + pattern + " " + how);
   }
 
   private void addTree(FileSystem fileSystem, Path root) throws IOException {

@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,9 @@ final class InputFile implements Closeable {
       throw changed("was removed");
     }
     Optional<CompressionCodec> codec = fileSystems.codecOf(path);
+    if (codec.orElse(null) instanceof BZip2Codec) {
+      Bzip2Ends.check(raw, listed.fileLength());
+    }
     this.decompressed = codec.isPresent() ? task.own(codec.get().createInputStream(raw)) : null;
   }
 

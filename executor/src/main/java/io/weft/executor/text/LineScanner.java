@@ -1,9 +1,9 @@
 package io.weft.executor.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.weft.codec.Bytes;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** Cuts a stream of bytes into lines that end with LF, CR or CRLF, eight bytes at a time. */
@@ -54,8 +54,17 @@ final class LineScanner {
     return lineStart < limit;
   }
 
-  String line() {
-    return new String(buffer, lineStart, lineEnd - lineStart, UTF_8);
+  /** Returns the line, with U+FFFD for each sequence of bytes that is not valid. */
+  String line(Charset charset) {
+    return new String(buffer, lineStart, lineEnd - lineStart, charset);
+  }
+
+  ByteBuffer lineBytes() {
+    return ByteBuffer.wrap(buffer, lineStart, lineEnd - lineStart).slice();
+  }
+
+  boolean hasLineBreak() {
+    return next > lineEnd;
   }
 
   long lineOffset() {

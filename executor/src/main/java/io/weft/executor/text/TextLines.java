@@ -1,5 +1,6 @@
 package io.weft.executor.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorCode;
@@ -9,6 +10,9 @@ import io.weft.executor.task.Task;
 import io.weft.io.FileSystems;
 import io.weft.protocol.Split.FileRange;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +30,11 @@ public final class TextLines implements Records {
 
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
+  private static final char REPLACEMENT = '\uFFFD';
+
   private final Task task;
+  private final Charset charset;
+  private final boolean isStrict;
   private final FileSystems fileSystems;
   private final Iterator<FileRange> ranges;
   private @Nullable InputFile file;
@@ -36,7 +44,19 @@ public final class TextLines implements Records {
   private long lines;
 
   public TextLines(Task task, List<FileRange> ranges, FileSystems fileSystems) {
+    this(task, ranges, fileSystems, null);
+  }
+
+  /**
+   * Creates the lines of {@code ranges}.
+   *
+   * @param charset the one that the program named, or null for UTF-8 that has to be valid
+   */
+  public TextLines(
+      Task task, List<FileRange> ranges, FileSystems fileSystems, @Nullable String charset) {
     this.task = task;
+    this.charset = charset == null ? UTF_8 : scannable(Charset.forName(charset));
+    this.isStrict = charset == null;
     this.fileSystems = fileSystems;
     this.ranges = ranges.iterator();
     task.trackPosition(this::position);
@@ -57,8 +77,36 @@ public final class TextLines implements Records {
           e);
     }
     lines++;
-    String line = scanner.line();
-    return scanner.lineOffset() == 0 && line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line;
+    String line = scanner.line(charset);
+    if (isStrict && line.indexOf(REPLACEMENT) >= 0) { // A compact string knows that at once.
+      checkUtf8(scanner.lineBytes());
+    }
+    if (scanner.lineOffset() == 0 && line.startsWith(BYTE_ORDER_MARK)) {
+      return line.length() > 1 || scanner.hasLineBreak() ? line.substring(1) : next();
+    }
+    return line;
+  }
+
+  private static Charset scannable(Charset charset) {
+    if (!new String(new byte[] {'\r', '\n', 'a'}, charset).equals("\r\na")) {
+      throw new WeftException(
+          ErrorCode.INVALID_SETTING,
+          "Text in %s cannot be cut into lines, since that charset does not extend ASCII. Convert the files to UTF-8."
+              .formatted(charset));
+    }
+    return charset;
+  }
+
+  private void checkUtf8(ByteBuffer line) {
+    try {
+      UTF_8.newDecoder().decode(line);
+    } catch (CharacterCodingException e) {
+      throw new WeftException(
+          ErrorCode.UNSUPPORTED_RECORD,
+          ("The input is not UTF-8: byte %d of %s is 0x%02X. The file may be in Latin-1 or UTF-16, or"
+                  + " compressed. Convert it to UTF-8.")
+              .formatted(line.position() + 1, position(), line.get(line.position())));
+    }
   }
 
   private boolean openNextRange() throws IOException {
