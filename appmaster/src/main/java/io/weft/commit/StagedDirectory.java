@@ -18,6 +18,8 @@ import org.apache.hadoop.fs.Path;
  * files of their own there; the winners are gathered, and appear at the destination in one rename.
  */
 public final class StagedDirectory implements AutoCloseable {
+  private static final int DELETE_TRIES = 10;
+
   private final FileSystem fileSystem;
   private final Journal journal;
   private final Path destination;
@@ -68,10 +70,10 @@ public final class StagedDirectory implements AutoCloseable {
         throw new FileNotFoundException("the file of " + winner + " is gone");
       }
     }
-    fileSystem.create(new Path(gathered, "_SUCCESS")).close();
+    // No parents are made: had the files been swept away, this would publish an empty directory.
+    fileSystem.createFile(new Path(gathered, "_SUCCESS")).build().close();
     journal.record(Journal.Entry.INTENT, staging, destination);
-    // Renamed to the destination itself, it would land inside one that has appeared since the
-    // start.
+    // Renamed to the destination itself, it would land inside one that has appeared meanwhile.
     if (!fileSystem.rename(gathered, destination.getParent())) {
       if (fileSystem.exists(destination)) {
         throw taken(destination);
@@ -84,7 +86,12 @@ public final class StagedDirectory implements AutoCloseable {
   /** Deletes all that was not published. */
   @Override
   public void close() throws IOException {
-    fileSystem.delete(staging, true);
+    // On a local disk, a straggler may add its file between the emptying and the removal.
+    for (int i = 0; i < DELETE_TRIES; i++) {
+      if (fileSystem.delete(staging, true) || !fileSystem.exists(staging)) {
+        return;
+      }
+    }
   }
 
   private void makeDirectory(Path directory) throws IOException {

@@ -1,0 +1,154 @@
+package io.weft.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.weft.ErrorCode;
+import io.weft.event.TaskId;
+import io.weft.io.FileSystems;
+import io.weft.io.Io;
+import io.weft.plan.Operator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StagedDirectoryTest {
+  private static final Configuration HADOOP = new Configuration();
+  private static final TaskId FIRST = new TaskId(0, 0, 0);
+  private static final TaskId SECOND = new TaskId(0, 1, 0);
+  private static final TaskId SECOND_AGAIN = new TaskId(0, 1, 1);
+
+  private final FileSystems fileSystems = new FileSystems(HADOOP);
+  @TempDir Path parent;
+  @TempDir Path journalDirectory;
+  private Journal journal;
+
+  @BeforeEach
+  void openJournal() {
+    journal = new Journal(fileSystems, Optional.of(hadoopPath(journalDirectory)));
+  }
+
+  @AfterEach
+  void closeJournal() throws IOException {
+    journal.close();
+  }
+
+  private static org.apache.hadoop.fs.Path hadoopPath(Path path) {
+    return new org.apache.hadoop.fs.Path(path.toString());
+  }
+
+  /** Returns a directory in which each of the attempts has written its id. */
+  private StagedDirectory stage(Path destination, TaskId... attempts) throws IOException {
+    StagedDirectory staged = StagedDirectory.at(hadoopPath(destination), fileSystems, journal);
+    staged.create();
+    for (TaskId attempt : attempts) {
+      Path file = Path.of(staged.attempts().toUri()).resolve(Operator.WriteText.fileName(attempt));
+      Files.writeString(file, attempt.toString());
+    }
+    return staged;
+  }
+
+  private void sweep() throws IOException {
+    Journal.sweep(HADOOP, hadoopPath(journalDirectory));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out", "a b%20#c", "12:00", "attempts"})
+  void justTheWinnersAppearAndOnlyOnCommit(String name) throws IOException {
+    Path out = parent.resolve(name);
+    try (StagedDirectory staged = stage(out, FIRST, SECOND, SECOND_AGAIN)) {
+      assertThat(out).doesNotExist();
+      staged.commit(List.of(FIRST, SECOND_AGAIN));
+    }
+
+    assertThat(parent.toFile().list()).containsExactly(name);
+    assertThat(out.toFile().list()).containsOnly("_SUCCESS", "part-00000", "part-00001");
+    assertThat(out.resolve("part-00001")).hasContent(SECOND_AGAIN.toString());
+  }
+
+  @Test
+  void aWinnersMissingFilePublishesNothing() throws IOException {
+    try (StagedDirectory staged = stage(parent.resolve("out"), FIRST)) {
+      assertThatThrownBy(() -> staged.commit(List.of(FIRST, SECOND)))
+          .isInstanceOf(IOException.class);
+    }
+    assertThat(parent).isEmptyDirectory();
+  }
+
+  @Test
+  void ofTwoWritersOfOnePathTheSecondIsRefused() throws IOException {
+    Path out = parent.resolve("out");
+    try (StagedDirectory quick = stage(out, FIRST);
+        StagedDirectory slow = stage(out, FIRST, SECOND)) {
+      quick.commit(List.of(FIRST));
+      assertThatThrownBy(() -> slow.commit(List.of(FIRST, SECOND)))
+          .hasFieldOrPropertyWithValue("code", ErrorCode.OUTPUT_EXISTS);
+    }
+
+    assertThat(parent.toFile().list()).containsExactly("out");
+    assertThat(out.toFile().list()).containsOnly("_SUCCESS", "part-00000");
+  }
+
+  @Test
+  void aSweepDeletesWhatWasStagedAndKeepsWhatWasCommitted() throws IOException {
+    sweep(); // There is no journal before the first write.
+    stage(parent.resolve("done"), FIRST).commit(List.of(FIRST));
+    stage(parent.resolve("under\tway"), FIRST);
+    assertThat(parent.toFile().list()).hasSize(3);
+
+    sweep();
+    assertThat(parent.toFile().list()).containsExactly("done");
+    assertThat(parent.resolve("done/part-00000")).exists();
+  }
+
+  @Test
+  void aSweepIgnoresAnEntryThatWasCutShort() throws IOException {
+    stage(parent.resolve("out"));
+    Path file = journalDirectory.resolve("commits");
+    String text = Files.readString(file);
+    Files.writeString(file, text.substring(0, text.indexOf("/.weft-")));
+
+    sweep();
+    assertThat(parent).isNotEmptyDirectory();
+  }
+
+  @Test
+  void aSweepInTheMiddleOfACommitLeavesNoEmptyOutput() throws IOException {
+    StagedDirectory staged = stage(parent.resolve("out"), FIRST);
+    List<TaskId> sweptAfterTheLast =
+        new ArrayList<>(List.of(FIRST)) {
+          @Override
+          public Iterator<TaskId> iterator() {
+            Iterator<TaskId> winners = super.iterator();
+            return new Iterator<>() {
+              @Override
+              public boolean hasNext() {
+                if (!winners.hasNext()) {
+                  Io.run(() -> sweep());
+                }
+                return winners.hasNext();
+              }
+
+              @Override
+              public TaskId next() {
+                return winners.next();
+              }
+            };
+          }
+        };
+
+    assertThatThrownBy(() -> staged.commit(sweptAfterTheLast)).isInstanceOf(IOException.class);
+    assertThat(parent).isEmptyDirectory();
+  }
+}
