@@ -33,7 +33,7 @@ public final class WordCount {
     List<String> words = new ArrayList<>();
     int start = 0;
     for (int end = 0; end <= line.length(); end++) {
-      if (end == line.length() || Character.isWhitespace(line.charAt(end))) {
+      if (end == line.length() || isSpace(line.charAt(end))) {
         if (end > start) {
           words.add(line.substring(start, end));
         }
@@ -41,5 +41,10 @@ public final class WordCount {
       }
     }
     return words;
+  }
+
+  /** Java's white space leaves out the no-break spaces of text that was copied from a page. */
+  private static boolean isSpace(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c);
   }
 }

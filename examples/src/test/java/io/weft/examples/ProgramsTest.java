@@ -34,7 +34,7 @@ class ProgramsTest {
 
   @Test
   void wordCountSplitsOnAnyWhiteSpace() throws IOException {
-    WordCount.main(arguments("  to be\tor  not\n\nto be, ", "naïve\u3000To be"));
+    WordCount.main(arguments("  to be\tor  not\n\nto be, ", "naïve\u3000To\u00A0be"));
 
     assertThat(written())
         .containsExactlyInAnyOrder(
