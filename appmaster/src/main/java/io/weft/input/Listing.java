@@ -3,6 +3,7 @@ package io.weft.input;
 import io.weft.ErrorCode;
 import io.weft.WeftException;
 import io.weft.io.FileSystems;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -121,7 +122,7 @@ final class Listing {
       RemoteIterator<? extends FileStatus> entries = list(fileSystem, path);
       while (entries.hasNext()) {
         FileStatus entry = entries.next();
-        if (entry.isDirectory() && isVisible(entry.getPath())) {
+        if (!entry.isFile() && isVisible(entry.getPath())) {
           pending.push(entry.getPath());
         } else if (entry.isFile() && (isVisible(entry.getPath()) || entry.getPath().equals(root))) {
           files.add(new InputFile(entry, blocksOf(entry)));
@@ -133,9 +134,16 @@ final class Listing {
   /** Locations would cost the local file system a process for each file, and mean nothing. */
   private static RemoteIterator<? extends FileStatus> list(FileSystem fileSystem, Path path)
       throws IOException {
-    return fileSystem.getUri().getScheme().equals("file")
-        ? fileSystem.listStatusIterator(path)
-        : fileSystem.listLocatedStatus(path);
+    try {
+      return fileSystem.getUri().getScheme().equals("file")
+          ? fileSystem.listStatusIterator(path)
+          : fileSystem.listLocatedStatus(path);
+    } catch (FileNotFoundException e) {
+      throw notFound(
+          path,
+          "is listed but cannot be found. It was just removed, is a broken link, or has a name"
+              + " that needs a UTF-8 locale, such as LC_ALL=C.UTF-8.");
+    }
   }
 
   private static List<BlockLocation> blocksOf(FileStatus entry) {

@@ -196,6 +196,19 @@ class TextInputTest {
   }
 
   @Test
+  void linksAreFollowedAndABrokenOneIsNotPassedOver() throws IOException {
+    touch("d/a.txt", "e/b");
+    Files.createSymbolicLink(directory.resolve("d/link"), directory.resolve("e"));
+    Files.createSymbolicLink(directory.resolve("d/.lock"), directory.resolve("nowhere"));
+    assertThat(read("d")).containsExactly("d/a.txt", "e/b");
+
+    Files.createSymbolicLink(directory.resolve("d/broken"), directory.resolve("nowhere"));
+    assertRefused("d", ErrorCode.INPUT_NOT_FOUND).hasMessageContaining("d/broken is listed");
+    assertRefused("d/*", ErrorCode.INPUT_NOT_FOUND).hasMessageContaining("d/broken is listed");
+    assertThat(read("d/*.txt")).containsExactly("d/a.txt");
+  }
+
+  @Test
   void aPathThatGivesNoFileIsAnErrorButAnEmptyDirectoryIsNot() throws IOException {
     touch("a", "d/_b.log");
     assertRefused("b", ErrorCode.INPUT_NOT_FOUND).hasMessageEndingWith("/b does not exist");

@@ -3,9 +3,12 @@ package io.weft.io;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -63,12 +66,31 @@ public final class FileSystems {
 
   /**
    * Unlike {@link LocalFileSystem}, leaves no {@code .crc} files, starts no {@code chmod} process
-   * for each file, and renames as HDFS does.
+   * for each file, renames as HDFS does, and leaves no entry out of a listing.
    */
   private static final class PlainLocalFileSystem extends RawLocalFileSystem {
     @Override
     public void setPermission(Path path, FsPermission permission) {
       // The process's umask has applied already.
+    }
+
+    @Override
+    public FileStatus[] listStatus(Path path) throws IOException {
+      if (!pathToFile(path).isDirectory()) {
+        return super.listStatus(path);
+      }
+      return Arrays.stream(FileUtil.list(pathToFile(path)))
+          .map(name -> statusOrLink(child(path, name)))
+          .toArray(FileStatus[]::new);
+    }
+
+    /** Gives an entry that leads nowhere as a link, so that following it fails. */
+    private FileStatus statusOrLink(Path entry) {
+      try {
+        return getFileStatus(entry);
+      } catch (IOException e) {
+        return new FileStatus(0, false, 0, 0, 0, 0, null, null, null, entry, entry);
+      }
     }
 
     @Override
