@@ -16,6 +16,8 @@ public enum ErrorCode {
   INVALID_PROGRAM(Kind.USER, false),
   /** An input path matches nothing. */
   INPUT_NOT_FOUND(Kind.USER, false),
+  /** An input file is not in the format that it is read as. */
+  INVALID_INPUT(Kind.USER, false),
   /** An output path is taken. */
   OUTPUT_EXISTS(Kind.USER, false),
   /** A computation gave other records the second time, after the first ones had left the engine. */

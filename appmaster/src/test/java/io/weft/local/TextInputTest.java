@@ -120,8 +120,10 @@ class TextInputTest {
     write("latin", "tea\ncafé\n".getBytes(ISO_8859_1));
     write("wide", "tea\n".getBytes(UTF_16));
     write("valid", "\uFFFD");
-    assertThatThrownBy(() -> read("latin")).hasMessageContainingAll("latin, line 2", "UTF-8", "E9");
-    assertThatThrownBy(() -> read("wide")).hasMessageContainingAll("wide, line 1", "UTF-16");
+    assertRefused("latin", ErrorCode.INVALID_INPUT)
+        .hasMessageContainingAll("latin, line 2", "UTF-8", "E9");
+    assertRefused("wide", ErrorCode.INVALID_INPUT)
+        .hasMessageContainingAll("wide, line 1", "UTF-16");
     assertThat(read("valid")).containsExactly("\uFFFD");
   }
 
@@ -217,6 +219,21 @@ class TextInputTest {
     assertRefused("d/*.log", ErrorCode.INPUT_NOT_FOUND).hasMessageContaining("only hidden");
     assertRefused("{a", ErrorCode.IO_FAILED).hasMessageContaining("Unclosed group");
     assertThat(read("d")).isEmpty();
+  }
+
+  @Test
+  void aFileThatIsCutShortWhileItIsReadFailsTheJob() throws IOException {
+    String file = write("a", "line\n".repeat(100_000));
+    Rdd<String> emptied =
+        WEFT.textFile(file)
+            .map(
+                line -> {
+                  if (Files.size(Path.of(file)) > 0) {
+                    Files.writeString(Path.of(file), "");
+                  }
+                  return line;
+                });
+    assertThatThrownBy(emptied::count).hasMessageContaining(file + " was cut short");
   }
 
   @ParameterizedTest

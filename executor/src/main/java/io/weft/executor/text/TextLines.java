@@ -102,9 +102,9 @@ public final class TextLines implements Records {
       UTF_8.newDecoder().decode(line);
     } catch (CharacterCodingException e) {
       throw new WeftException(
-          ErrorCode.UNSUPPORTED_RECORD,
+          ErrorCode.INVALID_INPUT,
           ("The input is not UTF-8: byte %d of %s is 0x%02X. The file may be in Latin-1 or UTF-16, or"
-                  + " compressed. Convert it to UTF-8.")
+                  + " compressed. Convert it to UTF-8, or pass its charset to textFile.")
               .formatted(line.position() + 1, position(), line.get(line.position())));
     }
   }
