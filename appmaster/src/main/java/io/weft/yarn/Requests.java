@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
@@ -13,9 +15,10 @@ import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
 /**
  * The containers that are asked for and not yet granted, each under its executor's id.
  *
- * <p>A request names only its hosts at first, then their racks too, and then takes any node. YARN
- * could relax it by itself, but the CapacityScheduler's patience depends on the number of
- * containers in a request: for a single one it gives up on locality after one missed offer.
+ * <p>A request names only its hosts at first, then the other hosts of their racks too, and then
+ * takes any node. The CapacityScheduler cannot be left to do that. If a request for one container
+ * may be relaxed, it goes to any node after one missed offer. If it may not, no offer counts as
+ * missed, and so the wait for a rack that it names never ends.
  */
 final class Requests {
   private enum Reach {
@@ -30,6 +33,7 @@ final class Requests {
   private final Map<Integer, Pending> pending = new LinkedHashMap<>();
   private final Resource size;
   private final long patienceMillis;
+  private final Function<String, List<String>> hostsOfRack;
   private final Consumer<ContainerRequest> add;
   private final Consumer<ContainerRequest> remove;
 
@@ -37,10 +41,12 @@ final class Requests {
   Requests(
       Resource size,
       long nodeHeartbeatMillis,
+      Function<String, List<String>> hostsOfRack,
       Consumer<ContainerRequest> add,
       Consumer<ContainerRequest> remove) {
     this.size = size;
     this.patienceMillis = nodeHeartbeatMillis + 500;
+    this.hostsOfRack = hostsOfRack;
     this.add = add;
     this.remove = remove;
   }
@@ -63,8 +69,10 @@ final class Requests {
       Pending request = entry.getValue();
       if (request.reach() != Reach.ANYWHERE && now - request.widenedAt() >= patienceMillis) {
         remove.accept(request.ask());
-        Reach wider = request.reach() == Reach.HOSTS ? Reach.RACKS : Reach.ANYWHERE;
-        ask(entry.getKey(), request.places(), wider, request.askedAt(), now);
+        List<Place> nearby =
+            request.reach() == Reach.HOSTS ? withNeighbours(request.places()) : request.places();
+        Reach wider = nearby.size() > request.places().size() ? Reach.RACKS : Reach.ANYWHERE;
+        ask(entry.getKey(), nearby, wider, request.askedAt(), now);
       }
     }
   }
@@ -74,6 +82,14 @@ final class Requests {
     return pending.values().stream().mapToLong(Pending::askedAt).min();
   }
 
+  private List<Place> withNeighbours(List<Place> places) {
+    Stream<Place> neighbours =
+        places.stream()
+            .map(Place::rack)
+            .flatMap(rack -> hostsOfRack.apply(rack).stream().map(host -> new Place(host, rack)));
+    return Stream.concat(places.stream(), neighbours).distinct().toList();
+  }
+
   private void ask(int executor, List<Place> places, Reach reach, long askedAt, long now) {
     ContainerRequest ask =
         ContainerRequest.newBuilder()
@@ -81,10 +97,6 @@ final class Requests {
             .capability(size)
             .priority(Priority.newInstance(1))
             .nodes(places.stream().map(Place::host).distinct().toArray(String[]::new))
-            .racks(
-                reach == Reach.HOSTS
-                    ? null
-                    : places.stream().map(Place::rack).distinct().toArray(String[]::new))
             .relaxLocality(reach == Reach.ANYWHERE)
             .build();
     pending.put(executor, new Pending(places, reach, askedAt, now, ask));

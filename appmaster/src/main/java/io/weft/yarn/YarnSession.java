@@ -79,6 +79,7 @@ final class YarnSession {
         new Requests(
             Containers.executorSize(config),
             Polling.nodeHeartbeatMillis(hadoop),
+            new Racks(hadoop)::hostsOf,
             yarn::addContainerRequest,
             yarn::removeContainerRequest);
   }

@@ -5,30 +5,41 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.weft.scheduler.Place;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
 import org.junit.jupiter.api.Test;
 
 class RequestsTest {
+  private static final Map<String, List<String>> RACKS =
+      Map.of("/left", List.of("b", "a"), "/right", List.of("c"));
+
   private final List<ContainerRequest> asked = new ArrayList<>();
   private final Requests requests =
-      new Requests(Resource.newInstance(1024, 1), 1000, asked::add, asked::remove);
+      new Requests(Resource.newInstance(1024, 1), 1000, RACKS::get, asked::add, asked::remove);
 
   @Test
   void aRequestReachesFromItsHostToItsRackToAnyNode() {
     requests.add(7, List.of(new Place("a", "/left")), 0);
-    assertThat(askedAt(1000)).containsExactly("7 [a] null strict");
-    assertThat(askedAt(1500)).containsExactly("7 [a] [/left] strict");
-    assertThat(askedAt(2500)).containsExactly("7 [a] [/left] strict");
-    assertThat(askedAt(3000)).containsExactly("7 [a] [/left] relaxed");
+    assertThat(askedAt(1000)).containsExactly("7 [a] strict");
+    assertThat(askedAt(1500)).containsExactly("7 [a, b] strict");
+    assertThat(askedAt(2500)).containsExactly("7 [a, b] strict");
+    assertThat(askedAt(3000)).containsExactly("7 [a, b] relaxed");
     assertThat(requests.oldest()).hasValue(0);
+  }
+
+  @Test
+  void aRequestDoesNotWaitForARackWithNoOtherHost() {
+    requests.add(1, List.of(new Place("c", "/right")), 0);
+
+    assertThat(askedAt(1500)).containsExactly("1 [c] relaxed");
   }
 
   @Test
   void aRequestWithoutPlacesTakesAnyNodeAtOnce() {
     requests.add(1, List.of(), 0);
 
-    assertThat(askedAt(0)).containsExactly("1 [] [] relaxed");
+    assertThat(askedAt(0)).containsExactly("1 [] relaxed");
   }
 
   @Test
@@ -48,11 +59,10 @@ class RequestsTest {
     return asked.stream()
         .map(
             ask ->
-                "%d %s %s %s"
+                "%d %s %s"
                     .formatted(
                         ask.getAllocationRequestId(),
                         ask.getNodes(),
-                        ask.getRacks(),
                         ask.getRelaxLocality() ? "relaxed" : "strict"))
         .toList();
   }
