@@ -48,7 +48,8 @@ final class Follower {
       if (Yarn.hasEnded(report)) {
         return withoutDriver(Yarn.outcome(report));
       }
-      String obstacle = "Waiting for the driver to start: " + report.getDiagnostics().strip();
+      String obstacle =
+          "Waiting for the driver to start: " + withoutFigures(report.getDiagnostics());
       if (report.getYarnApplicationState() == YarnApplicationState.RUNNING) {
         try {
           Optional<Outcome> outcome = relay(report.getHost(), report.getRpcPort());
@@ -69,6 +70,11 @@ final class Follower {
       }
       Thread.sleep(Polling.pauseAfter(waited));
     }
+  }
+
+  /** The CapacityScheduler puts the time before its reason, and a page of figures after it. */
+  private static String withoutFigures(String diagnostics) {
+    return diagnostics.replaceAll("(?s)^\\[.*?] |(Last Node which|Details :).*", "").strip();
   }
 
   private Outcome withoutDriver(Outcome recorded) {

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -35,6 +37,7 @@ final class Yarn {
   private static final EnumSet<YarnApplicationState> ENDED =
       EnumSet.of(
           YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED);
+  private static final Pattern UNKNOWN_QUEUE = Pattern.compile("unknown queue: (\\S+)");
   private static final long SILENCE_SECONDS = 10;
 
   private final YarnClient client = YarnClient.createYarnClient();
@@ -63,10 +66,13 @@ final class Yarn {
       String reason =
           Client.describe(e)
               .replaceFirst("^\\S+Exception: (Failed to submit \\S+ to YARN : )?", "");
+      Matcher unknown = UNKNOWN_QUEUE.matcher(reason);
+      String message =
+          unknown.find()
+              ? "There is no queue named " + unknown.group(1)
+              : "YARN refused the application: " + reason;
       throw new WeftException(
-          ErrorCode.CLUSTER_REFUSED,
-          "YARN refused the application: " + reason + (reason.contains("queue") ? queues() : ""),
-          e);
+          ErrorCode.CLUSTER_REFUSED, message + (reason.contains("queue") ? queues() : ""), e);
     }
   }
 
