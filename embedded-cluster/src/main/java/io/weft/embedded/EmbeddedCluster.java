@@ -3,10 +3,12 @@ package io.weft.embedded;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +16,20 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.net.TableMapping;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.AuxServices;
 
 /**
  * HDFS and YARN in this JVM, with the {@code weft_shuffle} service installed. Containers and
  * clients are JVMs of their own, started from a Weft distribution as on any other cluster.
+ *
+ * <p>A JVM can hold only one in its life, since YARN keeps racks and queue metrics in static
+ * fields.
  */
 public final class EmbeddedCluster implements AutoCloseable {
   private static final int START_MILLIS = 60_000;
@@ -123,17 +132,28 @@ public final class EmbeddedCluster implements AutoCloseable {
     System.setProperty("test.build.data", directory.toString());
     // MiniDFSCluster has left a mapping of racks that works only inside this JVM.
     hadoop.set("net.topology.node.switch.mapping.impl", TableMapping.class.getName());
+    // It has also made each host an alias of localhost, where no NodeManager would answer.
+    nodes.forEach(node -> NetUtils.addStaticResolution(node.host(), node.host()));
     MiniYARNCluster cluster = new MiniYARNCluster("yarn", nodes.size(), 1, 1);
     cluster.init(hadoop);
     for (int i = 0; i < nodes.size(); i++) {
-      Configuration own = cluster.getNodeManager(i).getConfig();
-      own.set(YarnConfiguration.NM_ADDRESS, nodes.get(i).host() + ":0");
+      move(cluster.getNodeManager(i), nodes.get(i).host());
     }
     cluster.start();
     if (!cluster.waitForNodeManagersToConnect(START_MILLIS)) {
       throw new IOException("The NodeManagers did not start; see the logs in " + directory);
     }
     return cluster;
+  }
+
+  /** Moves a node off localhost. Its auxiliary services have their own copies of its settings. */
+  private static void move(NodeManager node, String host) throws ReflectiveOperationException {
+    node.getConfig().set(YarnConfiguration.NM_ADDRESS, host + ":0");
+    Method services = AuxServices.class.getDeclaredMethod("getServices");
+    services.setAccessible(true);
+    for (Object service : (Collection<?>) services.invoke(node.getNMContext().getAuxServices())) {
+      ((Service) service).getConfig().set(YarnConfiguration.NM_ADDRESS, host + ":0");
+    }
   }
 
   /** Gives other JVMs the live settings, with the ports that were chosen, and a yarn command. */

@@ -11,6 +11,8 @@
   <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>250</value></property>
   <property><name>yarn.nodemanager.disk-health-checker.enable</name><value>false</value></property>
+  <!-- A NodeManager that still keeps logs waits for many seconds before it stops. -->
+  <property><name>yarn.nodemanager.log.retain-seconds</name><value>0</value></property>
 
   <property><name>yarn.nodemanager.aux-services</name><value>weft_shuffle</value></property>
   <property><name>yarn.nodemanager.aux-services.weft_shuffle.class</name><value>io.weft.shuffle.ShuffleService</value></property>
