@@ -91,6 +91,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dweft.embedded.log=WARN,stderr</argLine>
+          <!-- Each class starts a cluster, and a JVM can hold only one. -->
+          <reuseForks>false</reuseForks>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
         <executions>

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -128,6 +129,26 @@ class ClientIT {
   }
 
   @Test
+  void theProgramsOwnLibrariesWinOverWeftsAndHadoops() throws Exception {
+    List<Path> jars =
+        Stream.of("netty-common-4.1.89.Final", "kryo-shaded-4.0.3", "snappy-java-1.1.8.2")
+            .map(name -> Path.of("target/clashing", name + ".jar"))
+            .toList();
+    List<String> origins = jars.stream().map(jar -> "jar of " + jar.toFile().length()).toList();
+
+    Run run =
+        cluster.run(
+            jars.stream().map(jar -> "--jars=" + jar).toList(),
+            Surroundings.class,
+            "class:io.netty.util.Version",
+            "class:com.esotericsoftware.kryo.Kryo",
+            "class:org.xerial.snappy.Snappy");
+
+    assertThat(run.succeeds())
+        .isEqualTo(Stream.concat(origins.stream(), origins.stream()).toList());
+  }
+
+  @Test
   void ctrlCKillsTheApplicationAndRemovesItsStagedOutput() throws Exception {
     Run run = cluster.run(EndlessSave.class, "/interrupted/out");
     awaitStagedOutput("/interrupted");
@@ -183,6 +204,19 @@ class ClientIT {
   }
 
   @Test
+  void aLongWaitForTheDriverIsExplained() throws Exception {
+    for (String host : List.of("127.0.0.2", "127.0.0.3", "127.0.0.4")) {
+      cluster.fill(host);
+    }
+    // Drivers may take half of the queue.
+    List<String> large = List.of("--driver-memory=4g");
+    cluster.run(large, EndlessSave.class, "/first").application();
+
+    assertThat(cluster.run(large, Echo.class).awaitMatch("Waiting for the driver to start: (.*)\n"))
+        .endsWith("Queue's AM resource limit exceeded.");
+  }
+
+  @Test
   void submittersShareOnePrivateCopyOfEachJar() throws Exception {
     List<String> options = List.of("--conf=weft.user.directory=/shared-cache");
     Run first = cluster.run(options, Echo.class, "1");
@@ -202,7 +236,8 @@ class ClientIT {
   private static void awaitStagedOutput(String parent) throws Exception {
     Await.until(
         "a task has written its file",
-        () -> cluster.tree(parent).stream().anyMatch(path -> path.contains("part-")));
+        () -> cluster.tree(parent).stream().anyMatch(path -> path.contains("/attempts/")));
     assertThat(cluster.tree(".weft/staging")).isNotEmpty();
+    assertThat(cluster.localDirectories()).isNotEmpty();
   }
 }

@@ -2,10 +2,10 @@ package io.weft.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.it.programs.EndlessRead;
 import io.weft.it.programs.WhereTasksRun;
 import java.io.IOException;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,9 +21,8 @@ class LocalityIT {
 
   @BeforeAll
   static void writeFiles() throws IOException {
-    SplittableRandom random = new SplittableRandom(3);
     for (int file = 0; file < FILES; file++) {
-      String host = DATA_HOSTS.get(random.nextInt(2));
+      String host = DATA_HOSTS.get(file % 2);
       cluster.write("/spread/%02d-%s".formatted(file, host), host, (host + "\n").repeat(1000));
     }
   }
@@ -43,7 +42,9 @@ class LocalityIT {
 
   @Test
   void aFullHostFallsBackToItsRack() throws Exception {
-    cluster.fill("127.0.0.3");
+    List<String> large = List.of("--executors=1", "--executor-memory=7g");
+    cluster.run(large, EndlessRead.class, "/spread/00-127.0.0.3");
+    Await.until("another application fills it", () -> cluster.freeMegabytes("127.0.0.3") <= 1024);
 
     assertThat(run("/spread/*-127.0.0.3")).containsOnly(new Task("127.0.0.2", "127.0.0.3"));
   }
@@ -62,7 +63,7 @@ class LocalityIT {
     List<String> options = Stream.concat(Stream.of("--executors=2"), Stream.of(more)).toList();
     int files = input.contains("*") ? FILES / 2 : FILES;
     List<String> lines = cluster.run(options, WhereTasksRun.class, input, "" + files).succeeds();
-    assertThat(lines).hasSizeGreaterThan(files / 2);
+    assertThat(lines).hasSize(files);
     return lines.stream()
         .map(line -> line.split(" ", -1))
         .map(words -> new Task(words[0], words[1]))

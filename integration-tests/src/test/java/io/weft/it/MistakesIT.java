@@ -54,8 +54,7 @@ class MistakesIT {
     List<String> options = List.of("--queue=nightly", "--files=pom.xml");
 
     assertThat(cluster.run(options, Echo.class).fails())
-        .contains("unknown queue: nightly", "the queues are: default")
-        .hasLineCount(1);
+        .isEqualTo("weft: There is no queue named nightly (the queues are: default)");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.embedded.EmbeddedCluster;
 import io.weft.embedded.Node;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,33 +14,35 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeResourceUpdateEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A cluster that test classes share. After each test, nothing may be left behind on it. */
-final class TestCluster implements AfterEachCallback {
+/** The cluster of one test class. After each test, nothing may be left behind on it. */
+final class TestCluster implements AfterEachCallback, AfterAllCallback {
   static final Path DISTRIBUTION = Path.of("../client/target/weft").toAbsolutePath().normalize();
   static final String PROGRAMS = Path.of("target/programs.jar").toAbsolutePath().toString();
   static final String EXAMPLES = DISTRIBUTION.resolve("examples/weft-examples.jar").toString();
 
   private static final int NODE_MEGABYTES = 8192;
-  private static final Map<String, TestCluster> STARTED = new HashMap<>();
 
   private final EmbeddedCluster cluster;
   private final Set<String> filled = new HashSet<>();
@@ -52,7 +55,6 @@ final class TestCluster implements AfterEachCallback {
     } catch (Exception e) {
       throw new IllegalStateException(e);
     }
-    ShutdownHookManager.get().addShutdownHook(cluster::close, Integer.MAX_VALUE);
   }
 
   /** Four nodes in two racks, with the shuffle service. */
@@ -63,18 +65,20 @@ final class TestCluster implements AfterEachCallback {
             new Node("127.0.0.3", "/left"),
             new Node("127.0.0.4", "/right"),
             new Node("127.0.0.5", "/right"));
-    return STARTED.computeIfAbsent("racks", name -> new TestCluster(nodes, Map.of()));
+    return new TestCluster(nodes, Map.of());
   }
 
-  /** Two nodes as Hadoop sets them up: no shuffle service, and both memory checks on. */
+  /** Two nodes with no shuffle service, and with both memory checks on. */
   static TestCluster stock() {
     List<Node> nodes = List.of(new Node("127.0.0.6", "/rack"), new Node("127.0.0.7", "/rack"));
     Map<String, String> settings =
         Map.of(
             "yarn.nodemanager.aux-services", "",
             "yarn.minicluster.control-resource-monitoring", "true",
+            // Otherwise a NodeManager leaves the checks to cgroups, even where it has none.
+            "yarn.nodemanager.resource.memory.enforced", "false",
             "yarn.nodemanager.resource-monitor.interval-ms", "250");
-    return STARTED.computeIfAbsent("stock", name -> new TestCluster(nodes, settings));
+    return new TestCluster(nodes, settings);
   }
 
   /** Starts {@code scripts/weft ARGUMENTS}. */
@@ -157,6 +161,10 @@ final class TestCluster implements AfterEachCallback {
     return resourceManager().getRMApps().size();
   }
 
+  long freeMegabytes(String host) {
+    return scheduled(host).getUnallocatedResource().getMemorySize();
+  }
+
   /** Leaves no room on a host for further containers, until the test ends. */
   void fill(String host) throws Exception {
     filled.add(host);
@@ -184,28 +192,45 @@ final class TestCluster implements AfterEachCallback {
                 .descendants()
                 .noneMatch(process -> process.info().command().orElse("").endsWith("/java")));
     assertThat(tree(".weft/staging")).isEmpty();
+    Await.until("no node has an application's files", () -> localDirectories().isEmpty());
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    cluster.close();
+  }
+
+  /** Returns the applications' directories on all nodes, where shuffles and spills go. */
+  List<String> localDirectories() {
+    String caches = "usercache/" + System.getProperty("user.name") + "/appcache";
+    return IntStream.range(0, resourceManager().getRMNodes().size())
+        .mapToObj(node -> cluster.yarn().getNodeManager(node).getConfig())
+        .map(node -> new File(node.get(YarnConfiguration.NM_LOCAL_DIRS), caches).list())
+        .filter(Objects::nonNull)
+        .flatMap(Arrays::stream)
+        .toList();
   }
 
   private void resize(String host, int megabytes) throws Exception {
-    RMNode node =
-        resourceManager().getRMNodes().values().stream()
-            .filter(candidate -> candidate.getHostName().equals(host))
-            .findFirst()
-            .orElseThrow();
+    RMNode node = node(host);
     Resource size = Resource.newInstance(megabytes, 8);
     resourceManager()
         .getDispatcher()
         .getEventHandler()
         .handle(
             new RMNodeResourceUpdateEvent(node.getNodeID(), ResourceOption.newInstance(size, -1)));
-    Await.until(
-        host + " is resized",
-        () ->
-            resourceManager()
-                .getScheduler()
-                .getSchedulerNode(node.getNodeID())
-                .getTotalResource()
-                .equals(size));
+    Await.until(host + " is resized", () -> scheduled(host).getTotalResource().equals(size));
+  }
+
+  private RMNode node(String host) {
+    return resourceManager().getRMNodes().values().stream()
+        .filter(node -> node.getHostName().equals(host))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private SchedulerNode scheduled(String host) {
+    return resourceManager().getScheduler().getSchedulerNode(node(host).getNodeID());
   }
 
   private RMContext resourceManager() {

@@ -1,0 +1,41 @@
+package io.weft.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.it.programs.EndlessSave;
+import io.weft.it.programs.FillHeap;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** On a cluster with no shuffle service, and with both memory checks on. */
+class StockClusterIT {
+  @RegisterExtension static final TestCluster cluster = TestCluster.stock();
+
+  @Test
+  void countsWordsOfSeveralHosts() throws Exception {
+    Scenarios.countWords(cluster, List.of("127.0.0.6", "127.0.0.7"));
+  }
+
+  @Test
+  void theMapTasksOfAKilledExecutorRunAgain() throws Exception {
+    assertThat(Scenarios.killWriter(cluster).succeeds()).contains("sum 49995000", "map tasks 4");
+  }
+
+  @Test
+  void aFullHeapPassesBothMemoryChecksInOneGigabyte() throws Exception {
+    Run run =
+        cluster.run(List.of("--executor-memory=1g", "--conf=weft.task.attempts=1"), FillHeap.class);
+
+    assertThat(Integer.parseInt(run.succeeds().get(0))).isGreaterThan(450);
+  }
+
+  @Test
+  void aContainerOverItsMemoryIsExplained() throws Exception {
+    String tooMuch = "--conf=weft.driver.java.options=-Xmx4g";
+
+    assertThat(cluster.run(List.of(tooMuch), EndlessSave.class, "/never").fails())
+        .contains(
+            "The driver went over its container's memory", "virtual memory", "--driver-memory");
+  }
+}
