@@ -37,6 +37,7 @@ final class KeyTable {
   private final int[] hashes = new int[RowBatch.MAX_ROWS];
   private final long[] lows = new long[RowBatch.MAX_ROWS];
   private final long[] highs = new long[RowBatch.MAX_ROWS];
+  private final long[] differences = new long[RowBatch.MAX_ROWS];
   private final int[] misses = new int[RowBatch.MAX_ROWS];
 
   KeyTable(Scope scope) {
@@ -111,12 +112,14 @@ final class KeyTable {
       int id = idIn(slots[hashes[row] & mask]);
       ids[row] = id & ~(id >> 31); // An empty slot leads to entry 0, which is then found to differ.
     }
-    int missed = 0;
     for (int row = 0; row < rows; row++) {
       int at = 2 * ids[row];
-      long difference = (words[at] ^ lows[row]) | (words[at + 1] ^ highs[row]);
+      differences[row] = (words[at] ^ lows[row]) | (words[at + 1] ^ highs[row]);
+    }
+    int missed = 0; // A loop of its own: a store whose address waits for memory holds up all loads.
+    for (int row = 0; row < rows; row++) {
       misses[missed] = row;
-      missed += (int) ((difference | -difference) >>> 63);
+      missed += oneUnlessZero(differences[row]);
     }
     return missed;
   }
@@ -188,16 +191,23 @@ final class KeyTable {
   private void doubleSlots() {
     long[] larger = new long[2 * slots.length];
     int mask = larger.length - 1;
-    for (long entry : slots) {
-      if (entry != 0) {
-        int slot = hashIn(entry) & mask;
-        while (larger[slot] != 0) {
-          slot = (slot + 1) & mask;
-        }
-        larger[slot] = entry;
+    int taken = 0;
+    for (long entry : slots) { // Half are empty, so a branch on that could not be predicted.
+      slots[taken] = entry;
+      taken += oneUnlessZero(entry);
+    }
+    for (int i = 0; i < taken; i++) {
+      int slot = hashIn(slots[i]) & mask;
+      while (larger[slot] != 0) {
+        slot = (slot + 1) & mask;
       }
+      larger[slot] = slots[i];
     }
     slots = larger;
+  }
+
+  private static int oneUnlessZero(long word) {
+    return (int) ((word | -word) >>> 63);
   }
 
   private static int idIn(long slot) {
