@@ -4,8 +4,9 @@ import io.weft.codec.Decoder;
 import io.weft.codec.Fields;
 import io.weft.codec.KeyPrefixes;
 import io.weft.codec.KeyPrefixes.Kind;
-import io.weft.codec.Scope;
 import io.weft.executor.memory.HeapSize;
+import io.weft.executor.memory.TaskMemory;
+import io.weft.executor.task.Task;
 import io.weft.frame.Page;
 import io.weft.plan.KeyOrder;
 import java.util.ArrayDeque;
@@ -28,6 +29,7 @@ final class SortBuffer {
 
   private record Decoded(@Nullable Object key, long pointer) {}
 
+  private final TaskMemory memory;
   private final KeyOrder order;
   private final Decoder decoder;
   private final KeyPrefixes keyPrefixes;
@@ -40,22 +42,23 @@ final class SortBuffer {
   private long decodedKeyBytes;
   private int measuredRows;
 
-  SortBuffer(Scope scope, KeyOrder order) {
+  SortBuffer(Task task, KeyOrder order) {
+    this.memory = task.memory();
     this.order = order;
-    this.decoder = new Decoder(scope);
-    this.keyPrefixes = new KeyPrefixes(scope);
+    this.decoder = new Decoder(task.scope());
+    this.keyPrefixes = new KeyPrefixes(task.scope());
     this.kind = order.comparator() == null ? Kind.NONE : Kind.OTHER;
   }
 
   void add(Page page) {
-    byte[] bytes = page.copy().bytes();
+    byte[] bytes = memory.keep(page).bytes();
     if (pageCount == pages.length) {
       pages = Arrays.copyOf(pages, 2 * pageCount);
     }
     if (size + page.count() > pointers.length) {
       pointers = Arrays.copyOf(pointers, Math.max(2 * pointers.length, size + page.count()));
     }
-    for (int row = 0; row < bytes.length; row = Fields.end(bytes, Fields.end(bytes, row))) {
+    for (int row = 0; row < page.length(); row = Fields.end(bytes, Fields.end(bytes, row))) {
       pointers[size++] = (long) pageCount << Integer.SIZE | row;
       kind = kind.and(KeyPrefixes.kindOf(bytes, Fields.start(bytes, row)));
     }
@@ -73,13 +76,14 @@ final class SortBuffer {
     return pageBytes + (long) BYTES_PER_ROW * size + decodedKeyBytes;
   }
 
+  /** Returns the rows in order. Their pages are recycled when the cursor reaches its end. */
   Rows sort() {
     if (kind == Kind.OTHER) {
       sortDecoded();
     } else if (size > 0) {
       sortByPrefixes();
     }
-    return new SortedRows(pages, pointers, size);
+    return new SortedRows();
   }
 
   private void sortDecoded() {
@@ -151,33 +155,28 @@ final class SortBuffer {
   /**
    * Visits rows all over the memory, so it touches them a run ahead, with the misses overlapping.
    */
-  private static final class SortedRows extends Rows {
+  private final class SortedRows extends Rows {
     private static final int PREFETCHED_ROWS = 32;
+    private static final int PREFETCHED_LINES = 3;
     private static final int CACHE_LINE_BYTES = 64;
 
-    private final byte[][] pages;
-    private final long[] pointers;
-    private final int size;
     private int next;
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads of prefetch.
     private int prefetched;
 
-    SortedRows(byte[][] pages, long[] pointers, int size) {
-      this.pages = pages;
-      this.pointers = pointers;
-      this.size = size;
-    }
-
     @Override
     boolean advance() {
       if (next == size) {
+        while (pageCount > 0) {
+          memory.recycle(pages[--pageCount]);
+        }
         return false;
       }
       if (next % PREFETCHED_ROWS == 0) {
         prefetch();
       }
-      bytes = pages[(int) (pointers[next] >>> Integer.SIZE)];
+      bytes = page(next);
       row = (int) pointers[next++];
       return true;
     }
@@ -185,9 +184,10 @@ final class SortBuffer {
     private void prefetch() {
       int sum = 0;
       for (int i = next; i < Math.min(next + PREFETCHED_ROWS, size); i++) {
-        byte[] page = pages[(int) (pointers[i] >>> Integer.SIZE)];
-        int at = (int) pointers[i];
-        sum += page[at] + page[Math.min(at + CACHE_LINE_BYTES, page.length - 1)];
+        byte[] page = page(i);
+        for (int line = 0; line < PREFETCHED_LINES; line++) {
+          sum += page[Math.min((int) pointers[i] + line * CACHE_LINE_BYTES, page.length - 1)];
+        }
       }
       prefetched = sum;
     }

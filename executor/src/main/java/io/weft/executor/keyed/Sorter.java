@@ -26,7 +26,7 @@ public final class Sorter {
     this.task = task;
     this.order = order;
     this.budget = task.memory().newBudget();
-    this.buffer = new SortBuffer(task.scope(), order);
+    this.buffer = new SortBuffer(task, order);
   }
 
   public static Records sort(Task task, Pages input, KeyOrder order) {
@@ -70,7 +70,7 @@ public final class Sorter {
 
   private Rows takeBuffer() {
     Rows sorted = buffer.sort();
-    buffer = new SortBuffer(task.scope(), order);
+    buffer = new SortBuffer(task, order);
     return sorted;
   }
 

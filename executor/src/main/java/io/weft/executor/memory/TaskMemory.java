@@ -1,5 +1,8 @@
 package io.weft.executor.memory;
 
+import io.weft.frame.Page;
+import io.weft.frame.RecordWriter;
+
 /** What one task holds of the pool. Only the task's thread uses it. */
 public final class TaskMemory implements AutoCloseable {
   /** Keeps every array that an operator grows, even by doubling, under Java's limit. */
@@ -23,6 +26,24 @@ public final class TaskMemory implements AutoCloseable {
   /** Returns a budget for the buffers through which an operator spills. */
   public Budget newSpillBudget() {
     return new Budget(this, budgetBytes / 4);
+  }
+
+  /** Returns a copy of {@code page} for the caller to count, keep and then {@link #recycle}. */
+  public Page keep(Page page) {
+    int length = page.length();
+    if (length < RecordWriter.FRAME_BYTES || length > MemoryPool.PAGE_BYTES) {
+      return page.copy();
+    }
+    byte[] bytes = pool.takeSparePage().orElseGet(() -> new byte[MemoryPool.PAGE_BYTES]);
+    System.arraycopy(page.bytes(), 0, bytes, 0, length);
+    return new Page(bytes, length, page.count());
+  }
+
+  /** Takes back the array of a kept page, which nothing may read afterwards. */
+  public void recycle(byte[] page) {
+    if (page.length == MemoryPool.PAGE_BYTES) {
+      pool.addSparePage(page);
+    }
   }
 
   public long peakBytes() {
