@@ -34,12 +34,15 @@ final class Combiners {
     return size;
   }
 
-  /** Loads the places of a batch's combiners into the processor's cache, all at once. */
+  /** Loads a batch's combiners into the processor's cache, all at once. */
   void prefetch(RowBatch batch) {
     long sum = 0;
     int mask = numbers.length - 1; // Ids beyond the array are of keys that have no combiner yet.
     for (int row = 0; row < batch.size; row++) {
       sum += numbers[batch.ids[row] & mask];
+    }
+    for (int row = 0; form == Form.OBJECTS && row < batch.size; row++) {
+      sum += objects[batch.ids[row] & mask] instanceof Long ? 1 : 0; // Reads the object's header.
     }
     prefetched = sum;
   }
