@@ -1,6 +1,7 @@
 package io.weft;
 
 import java.io.Serializable;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,4 +23,7 @@ public interface Accumulator<T extends @Nullable Object, R> extends Serializable
 
   /** Starts over from zero. Only the program can call this. */
   void reset();
+
+  /** Returns the name that the accumulator was given, if any. */
+  Optional<String> name();
 }

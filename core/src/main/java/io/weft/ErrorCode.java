@@ -10,6 +10,8 @@ public enum ErrorCode {
   UNSUPPORTED_RECORD(Kind.USER, false),
   /** A key cannot be grouped or ordered by its value. */
   UNSUPPORTED_KEY(Kind.USER, false),
+  /** A method was given datasets or values that it cannot work on. */
+  INVALID_ARGUMENT(Kind.USER, false),
   /** A setting or option is unknown, or its value is not allowed. */
   INVALID_SETTING(Kind.USER, false),
   /** The program's jar, class or {@code main} method cannot be found or loaded. */
@@ -26,6 +28,8 @@ public enum ErrorCode {
   CANCELLED(Kind.USER, false),
   /** A record, a combiner or the program's own objects did not fit in memory. */
   OUT_OF_MEMORY(Kind.RESOURCE, true),
+  /** The result of an action would not fit in the program's memory. */
+  RESULT_TOO_LARGE(Kind.RESOURCE, false),
   /** The cluster refuses the application or its containers. */
   CLUSTER_REFUSED(Kind.RESOURCE, false),
   /** An input file changed after it was listed. */

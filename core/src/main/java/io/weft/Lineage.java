@@ -55,7 +55,12 @@ final class Lineage {
   }
 
   static String name(Node node) {
-    return "Rdd[%d] %s%s"
-        .formatted(node.id(), node.site(), node.cacheWriter().isPresent() ? " [cached]" : "");
+    return "Rdd[%d] %s%s%s%s"
+        .formatted(
+            node.id(),
+            node.name() == null ? "" : node.name() + ": ",
+            node.site(),
+            node.cacheWriter().isPresent() ? " [cached]" : "",
+            node.checkpointDirectory().isPresent() ? " [checkpoint]" : "");
   }
 }

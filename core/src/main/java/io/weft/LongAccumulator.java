@@ -1,6 +1,8 @@
 package io.weft;
 
 import io.weft.plan.Tally;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Sums and counts whole numbers. Get one from {@link WeftContext#longAccumulator()}. */
 public final class LongAccumulator implements Accumulator<Long, Long> {
@@ -8,24 +10,16 @@ public final class LongAccumulator implements Accumulator<Long, Long> {
     Sum plus(long value) {
       return new Sum(sum + value, count + 1);
     }
-  }
 
-  private record Addition() implements Tally.Arithmetic<Sum> {
-    @Override
-    public Sum zero() {
-      return new Sum(0, 0);
-    }
-
-    @Override
-    public Sum merge(Sum a, Sum b) {
-      return new Sum(a.sum + b.sum, a.count + b.count);
+    Sum and(Sum other) {
+      return new Sum(sum + other.sum, count + other.count);
     }
   }
 
   private final Tally<Sum> tally;
 
-  LongAccumulator(ClassLoader loader) {
-    this.tally = new Tally<>(new Addition(), loader);
+  LongAccumulator(@Nullable String name, ClassLoader loader) {
+    this.tally = new Tally<>(name, () -> new Sum(0, 0), Sum::and, loader);
   }
 
   /** Adds {@code value}, in a task or in the program. */
@@ -62,5 +56,10 @@ public final class LongAccumulator implements Accumulator<Long, Long> {
   @Override
   public void reset() {
     tally.reset();
+  }
+
+  @Override
+  public Optional<String> name() {
+    return tally.name();
   }
 }

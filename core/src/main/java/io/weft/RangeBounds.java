@@ -61,7 +61,7 @@ final class RangeBounds {
         keys.mapPartitionsWithIndex(
             (index, each) -> List.of(draw(each, size, index)).iterator(), false);
     if (keys.node().canBeThinned()) {
-      List<Sample> thin = samples.gather(Action.Kind.THINNED);
+      List<Sample> thin = samples.collect(Action.Kind.THINNED);
       if (thin.stream().mapToLong(Sample::count).sum() >= (long) MIN_KEYS_PER_RANGE * ranges) {
         return thin;
       }

@@ -2,8 +2,8 @@ package io.weft;
 
 import static java.util.Objects.requireNonNull;
 
-import io.weft.codec.Scope;
 import io.weft.frame.RecordLists;
+import io.weft.plan.CurrentTask;
 import io.weft.plan.KeyOrder;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -28,6 +28,11 @@ public final class RangePartitioner extends Partitioner {
   private transient volatile @Nullable Object @Nullable [] bounds;
 
   /** Creates ranges of the keys of {@code pairs}, in their natural order. */
+  public RangePartitioner(int partitions, PairRdd<?, ?> pairs) {
+    this(partitions, pairs, true);
+  }
+
+  /** Creates ranges of the keys of {@code pairs}, in their natural order or its opposite. */
   public RangePartitioner(int partitions, PairRdd<?, ?> pairs, boolean ascending) {
     this(partitions, pairs, new KeyOrder(null, ascending));
   }
@@ -68,8 +73,9 @@ public final class RangePartitioner extends Partitioner {
   }
 
   private @Nullable Object[] decodeBounds() {
-    Scope scope = new Scope(Thread.currentThread().getContextClassLoader());
-    @Nullable Object[] decoded = RecordLists.decode(encodedBounds(), scope).toArray();
+
+    @Nullable Object[] decoded =
+        RecordLists.decode(encodedBounds(), CurrentTask.newScope()).toArray();
     bounds = decoded;
     return decoded;
   }

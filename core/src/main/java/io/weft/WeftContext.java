@@ -3,14 +3,18 @@ package io.weft;
 import io.weft.codec.Scope;
 import io.weft.config.Config;
 import io.weft.event.Event;
-import io.weft.plan.CollectionSource;
+import io.weft.function.Function2;
 import io.weft.plan.Engine;
 import io.weft.plan.Node;
 import io.weft.plan.Operator;
+import io.weft.plan.ParcelSource;
 import io.weft.plan.Source;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +29,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WeftContext implements AutoCloseable {
   private final Engine engine;
+  private final PersistedDatasets persisted;
 
   private WeftContext(Engine engine) {
     this.engine = engine;
+    this.persisted = new PersistedDatasets(engine);
   }
 
   /** Returns the application's context on YARN, and one that runs on local threads elsewhere. */
@@ -47,8 +53,8 @@ public final class WeftContext implements AutoCloseable {
 
   /** Returns a dataset of the records that {@code records} holds now, cut into even slices. */
   public <T extends @Nullable Object> Rdd<T> parallelize(List<T> records, int slices) {
-    Source source = CollectionSource.of(records, Partitioner.checkCount(slices), newScope());
-    return new Rdd<>(this, Node.reading(source, new Operator.ReadCollection()));
+    Source source = ParcelSource.of(records, Partitioner.checkCount(slices), newScope());
+    return new Rdd<>(this, Node.reading(source, new Operator.ReadParcel()));
   }
 
   /** Like {@link #parallelize(List)}, for pairs. */
@@ -63,8 +69,49 @@ public final class WeftContext implements AutoCloseable {
     return PairRdd.fromRdd(parallelize(pairs, slices));
   }
 
+  /** Like {@link #parallelize(List)}, for numbers. */
+  public DoubleRdd parallelizeDoubles(List<Double> numbers) {
+    return DoubleRdd.fromRdd(parallelize(numbers));
+  }
+
+  /** Like {@link #parallelize(List, int)}, for numbers. */
+  public DoubleRdd parallelizeDoubles(List<Double> numbers, int slices) {
+    return DoubleRdd.fromRdd(parallelize(numbers, slices));
+  }
+
+  /** Returns a dataset with no partitions. */
+  public <T extends @Nullable Object> Rdd<T> emptyRDD() {
+    return union(List.of());
+  }
+
+  /** Like {@link Rdd#union}, for any number of datasets. */
+  public <T extends @Nullable Object> Rdd<T> union(List<? extends Rdd<T>> rdds) {
+    return Layouts.union(this, rdds);
+  }
+
+  /** Like {@link Rdd#union}, for any number of datasets. */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The list is only read.
+  public final <T extends @Nullable Object> Rdd<T> union(Rdd<T>... rdds) {
+    return union(List.of(rdds));
+  }
+
+  /** Like {@link Rdd#union}, for any number of datasets of pairs. */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The list is only read.
+  public final <K extends @Nullable Object, V extends @Nullable Object> PairRdd<K, V> union(
+      PairRdd<K, V>... rdds) {
+    return PairRdd.fromRdd(union(List.of(rdds)));
+  }
+
+  /** Like {@link Rdd#union}, for any number of datasets of numbers. */
+  public DoubleRdd union(DoubleRdd... rdds) {
+    return DoubleRdd.fromRdd(union(List.of(rdds)));
+  }
+
   /**
-   * Returns the lines of UTF-8 text files, in as many partitions as suit their size.
+   * Returns the lines of UTF-8 text files, in as many partitions as suit their size. Bytes that are
+   * not UTF-8 fail the job, naming the file and line.
    *
    * @param paths files, directories or globs, separated by commas. Directories are read at any
    *     depth, leaving out names that start with {@code _} or a dot. A file with the extension of
@@ -78,13 +125,113 @@ public final class WeftContext implements AutoCloseable {
    * Like {@link #textFile(String)}, in at least so many partitions where the files can be split.
    */
   public Rdd<String> textFile(String paths, int minPartitions) {
-    Source source = engine.textFiles(paths, Partitioner.checkCount(minPartitions));
-    return new Rdd<>(this, Node.reading(source, new Operator.ReadText()));
+    return lines(paths, Partitioner.checkCount(minPartitions), null);
+  }
+
+  /**
+   * Like {@link #textFile(String)}, for files in a charset that extends ASCII. Bytes that are not
+   * valid in it become U+FFFD.
+   */
+  public Rdd<String> textFile(String paths, Charset charset) {
+    return lines(paths, 1, charset.name());
+  }
+
+  /** Shares {@code value} as it is now with all tasks. It need not be Serializable. */
+  public <T extends @Nullable Object> Broadcast<T> broadcast(T value) {
+    return new Broadcast<>(engine.share(value));
   }
 
   /** Returns a new accumulator of whole numbers. */
   public LongAccumulator longAccumulator() {
-    return new LongAccumulator(engine.programLoader());
+    return new LongAccumulator(null, engine.programLoader());
+  }
+
+  /** Like {@link #longAccumulator()}, with a name. */
+  public LongAccumulator longAccumulator(String name) {
+    return new LongAccumulator(name, engine.programLoader());
+  }
+
+  /** Returns a new accumulator of numbers. */
+  public DoubleAccumulator doubleAccumulator() {
+    return new DoubleAccumulator(null, engine.programLoader());
+  }
+
+  /** Like {@link #doubleAccumulator()}, with a name. */
+  public DoubleAccumulator doubleAccumulator(String name) {
+    return new DoubleAccumulator(name, engine.programLoader());
+  }
+
+  /** Returns a new accumulator of a list. */
+  public <T extends @Nullable Object> CollectionAccumulator<T> collectionAccumulator() {
+    return new CollectionAccumulator<>(null, this);
+  }
+
+  /** Like {@link #collectionAccumulator()}, with a name. */
+  public <T extends @Nullable Object> CollectionAccumulator<T> collectionAccumulator(String name) {
+    return new CollectionAccumulator<>(name, this);
+  }
+
+  /**
+   * Returns a new accumulator with the program's own arithmetic. Both functions may change their
+   * first argument.
+   *
+   * @param zero a neutral sum, of which any number of copies are merged
+   */
+  public <T extends @Nullable Object, R> Accumulator<T, R> accumulator(
+      String name, R zero, Function2<R, T, R> add, Function2<R, R, R> merge) {
+    return new CustomAccumulator<>(name, zero, add, merge, this);
+  }
+
+  /**
+   * Has later checkpoints go to a private directory within {@code path}, which all nodes must be
+   * able to reach. By default they go to the application's own directory.
+   */
+  public void setCheckpointDir(String path) {
+    engine.setCheckpointDirectory(path);
+  }
+
+  /** Returns where later checkpoints go. There always is such a directory. */
+  public Optional<String> getCheckpointDir() {
+    return Optional.of(engine.checkpointDirectory());
+  }
+
+  /** Returns the datasets that are persisted and that the program can still reach, by id. */
+  public Map<Integer, Rdd<?>> getPersistentRDDs() {
+    Map<Integer, Rdd<?>> byId = new TreeMap<>();
+    persisted.all().forEach(node -> byId.put(node.id(), new Rdd<>(this, node)));
+    return byId;
+  }
+
+  /** Puts the later jobs of this thread, and of the threads that it starts, in a group. */
+  public void setJobGroup(String group, String description) {
+    engine.jobs().setGroup(group);
+    setJobDescription(description);
+  }
+
+  /** Like {@link #setJobGroup(String, String)}. A cancelled task is always interrupted. */
+  public void setJobGroup(String group, String description, boolean interruptOnCancel) {
+    setJobGroup(group, description);
+  }
+
+  /** Undoes {@link #setJobGroup}. */
+  public void clearJobGroup() {
+    engine.jobs().setGroup(null);
+    setJobDescription(null);
+  }
+
+  /** Sets what the names of this thread's later jobs begin with, or nothing for null. */
+  public void setJobDescription(@Nullable String description) {
+    engine.jobs().setDescription(description);
+  }
+
+  /** Cancels the running jobs of a group. Their actions throw a {@link WeftException}. */
+  public void cancelJobGroup(String group) {
+    engine.jobs().cancelGroup(group);
+  }
+
+  /** Cancels all running jobs of this context. Their actions throw a {@link WeftException}. */
+  public void cancelAllJobs() {
+    engine.jobs().cancelAll();
   }
 
   /** Returns the number of partitions that {@link #parallelize(List)} makes. */
@@ -106,12 +253,26 @@ public final class WeftContext implements AutoCloseable {
     engine.close();
   }
 
+  /** Calls {@link #close}. */
+  public void stop() {
+    close();
+  }
+
+  PersistedDatasets persisted() {
+    return persisted;
+  }
+
   Engine engine() {
     return engine;
   }
 
   Scope newScope() {
     return new Scope(engine.programLoader());
+  }
+
+  private Rdd<String> lines(String paths, int minPartitions, @Nullable String charset) {
+    Source source = engine.textFiles(paths, minPartitions);
+    return new Rdd<>(this, Node.reading(source, new Operator.ReadText(charset)));
   }
 
   private static Engine.Provider provider() {

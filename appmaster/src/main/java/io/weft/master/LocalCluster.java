@@ -50,6 +50,11 @@ final class LocalCluster implements Cluster {
             new BlockFetcher(files, BLOCKS.node(), new byte[0]));
   }
 
+  /** Returns the directory that is removed when the cluster closes. */
+  Path directory() {
+    return directory;
+  }
+
   @Override
   public void start(Consumer<Signal> signals) {
     this.signals = signals;

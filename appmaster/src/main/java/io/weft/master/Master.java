@@ -11,6 +11,8 @@ import io.weft.event.TaskId;
 import io.weft.io.FileSystems;
 import io.weft.io.Io;
 import io.weft.plan.Action;
+import io.weft.plan.Node;
+import io.weft.plan.Operator;
 import io.weft.planner.Planner;
 import io.weft.protocol.Failure;
 import io.weft.scheduler.Job;
@@ -43,6 +45,8 @@ public final class Master implements AutoCloseable {
   private final int parallelism;
   private final FileSystems fileSystems;
   private final Journal journal;
+  private final Workspace workspace;
+  private final Collector collector = new Collector();
   private final SchedulerLoop loop;
   private final Planner planner;
   private final AtomicInteger jobIds = new AtomicInteger();
@@ -50,12 +54,17 @@ public final class Master implements AutoCloseable {
   /** Each save holds the read lock until it has cleaned up. Closing waits for the write lock. */
   private final ReadWriteLock saves = new ReentrantReadWriteLock();
 
-  /** Starts the scheduler and {@code cluster}. */
+  /**
+   * Starts the scheduler and {@code cluster}.
+   *
+   * @param workDirectory where the application's processes share files. The caller removes it.
+   */
   public Master(
       Config config,
       Configuration hadoop,
       Cluster cluster,
       ClassLoader programLoader,
+      Path workDirectory,
       Optional<Path> journalDirectory) {
     int executors = config.get(Settings.EXECUTORS).orElse(ASSUMED_EXECUTORS);
     SchedulerLoop started = new SchedulerLoop(config, cluster);
@@ -64,6 +73,7 @@ public final class Master implements AutoCloseable {
     this.parallelism = executors * config.get(Settings.EXECUTOR_CORES);
     this.fileSystems = new FileSystems(hadoop);
     this.journal = new Journal(fileSystems, journalDirectory);
+    this.workspace = new Workspace(workDirectory, fileSystems, journal);
     this.loop = started;
     // What a single executor stores never crosses the network, and is written faster as it is.
     this.planner =
@@ -82,8 +92,9 @@ public final class Master implements AutoCloseable {
     values.put(Settings.EXECUTORS.key(), "1");
     values.put(Settings.EXECUTOR_CORES.key(), Integer.toString(threads));
     Config local = new Config(values);
-    Cluster cluster = new LocalCluster(local, hadoop, programLoader);
-    return new Master(local, hadoop, cluster, programLoader, Optional.empty());
+    LocalCluster cluster = new LocalCluster(local, hadoop, programLoader);
+    Path workDirectory = new Path(cluster.directory().resolve("shared").toUri());
+    return new Master(local, hadoop, cluster, programLoader, workDirectory, Optional.empty());
   }
 
   /** Tells {@code listener} of each event from now on, on the scheduler's thread. */
@@ -96,6 +107,7 @@ public final class Master implements AutoCloseable {
   public void close() {
     loop.close();
     cluster.close();
+    workspace.close();
     saves.writeLock().lock();
     try {
       Io.run(journal::close);
@@ -120,12 +132,35 @@ public final class Master implements AutoCloseable {
     return fileSystems;
   }
 
-  /** Plans an action, which may run the jobs that sample its ranges. */
-  RunningJob prepare(Action action) {
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Collector collector() {
+    return collector;
+  }
+
+  /** Plans an action that ends with a terminal, which may run the jobs that sample its ranges. */
+  RunningJob prepare(Action action, String name) {
     Stage result = planner.plan(action);
     boolean revocable = action.kind() != Action.Kind.EFFECTFUL;
-    Job job = new Job(jobIds.getAndIncrement(), action.terminal().site(), result, revocable);
-    return new RunningJob(job, action.kind() != Action.Kind.THINNED);
+    ResultLimit limit =
+        action.node().operator() instanceof Operator.Return target
+            ? new ResultLimit(target.maxHeapBytes())
+            : ResultLimit.NONE;
+    Job job = new Job(jobIds.getAndIncrement(), name, result, revocable);
+    return new RunningJob(job, action.kind() != Action.Kind.THINNED, limit);
+  }
+
+  /** Deletes a cache. A stage that was planned to read it can still have it computed again. */
+  void release(Node cacheWriter) {
+    planner
+        .find(cacheWriter)
+        .ifPresent(stage -> loop.signal(new Signal.StageReleased(stage.id(), false)));
+  }
+
+  void dropBroadcast(long id) {
+    loop.signal(new Signal.BroadcastDropped(id));
   }
 
   void submit(RunningJob job) {

@@ -2,6 +2,7 @@ package io.weft.master;
 
 import io.weft.WeftException;
 import io.weft.event.TaskId;
+import io.weft.parcel.Parcel;
 import io.weft.plan.Closures;
 import io.weft.protocol.Failure;
 import io.weft.protocol.TaskReport;
@@ -15,14 +16,20 @@ import org.jspecify.annotations.Nullable;
 /** Where the scheduler's thread leaves a job's results for the program's thread. */
 final class RunningJob {
   /** The result that counts for one task. */
-  record Result(TaskId task, List<byte[]> frames) {}
+  record Result(TaskId task, Parcel records, long heapBytes) {}
 
   private final Job job;
   private final boolean accumulates;
+  private final ResultLimit limit;
   private final Result[] results;
   private final CompletableFuture<Optional<Failure>> ending = new CompletableFuture<>();
 
-  RunningJob(Job job, boolean accumulates) {
+  private int finished;
+  private long heapBytes;
+  private Optional<Failure> excess = Optional.empty();
+
+  RunningJob(Job job, boolean accumulates, ResultLimit limit) {
+    this.limit = limit;
     this.job = job;
     this.accumulates = accumulates;
     this.results = new Result[job.result().inputs().size()];
@@ -38,11 +45,22 @@ final class RunningJob {
   }
 
   void accept(TaskId task, TaskReport.Returned returned) {
-    results[task.partition()] = new Result(task, returned.frames());
+    Result replaced = results[task.partition()];
+    results[task.partition()] = new Result(task, returned.records(), returned.heapBytes());
+    finished += replaced == null ? 1 : 0;
+    heapBytes += returned.heapBytes() - (replaced == null ? 0 : replaced.heapBytes());
+    if (excess.isEmpty()) {
+      excess = limit.check(job.name(), heapBytes, finished, results.length);
+    }
+  }
+
+  /** Returns why the job must fail, if its results have been too large. */
+  Optional<Failure> excess() {
+    return excess;
   }
 
   void end(Optional<Failure> failure) {
-    ending.complete(failure);
+    ending.complete(failure.or(this::excess));
   }
 
   /**

@@ -141,6 +141,9 @@ final class SchedulerLoop implements AutoCloseable {
     RunningJob running = jobsByStage.get(task.stage());
     if (running != null) {
       running.accept(task, (TaskReport.Returned) success);
+      running
+          .excess()
+          .ifPresent(reason -> signal(new Signal.JobCancelled(running.job().id(), reason)));
     }
     if (running == null || running.accumulates()) {
       TaskNotes.decode(success.notes()).ifPresent(notes -> notes.shares().forEach(Tally::credit));

@@ -1,34 +1,37 @@
 package io.weft.master;
 
-import io.weft.ErrorCode;
-import io.weft.WeftException;
 import io.weft.event.Event;
 import io.weft.input.TextFiles;
 import io.weft.io.FileSystems;
 import io.weft.plan.Action;
 import io.weft.plan.CurrentTask;
 import io.weft.plan.Engine;
+import io.weft.plan.JobControl;
 import io.weft.plan.Node;
 import io.weft.plan.Operator;
+import io.weft.plan.SharedValue;
 import io.weft.plan.Source;
-import java.lang.ref.Reference;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One context's use of a master. Closing it ends the context's jobs and listeners. */
 final class Session implements Engine {
   private final Master master;
   private final boolean ownsMaster;
-  private final Set<RunningJob> jobs = new HashSet<>();
-  private final List<Consumer<Event>> listeners = new ArrayList<>();
-  private boolean closed;
+  private final ContextJobs jobs;
+  private final Checkpoints checkpoints;
+  private final List<Consumer<Event>> listeners = new CopyOnWriteArrayList<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   Session(Master master, boolean ownsMaster) {
     this.master = master;
     this.ownsMaster = ownsMaster;
+    this.jobs = new ContextJobs(master);
+    this.checkpoints = new Checkpoints(master, jobs);
   }
 
   @Override
@@ -47,69 +50,80 @@ final class Session implements Engine {
   }
 
   @Override
-  public List<List<byte[]>> run(Action action) {
-    return await(action).stream().map(RunningJob.Result::frames).toList();
+  public <T extends @Nullable Object> List<T> collect(Action action) {
+    try (Results<T> results = Results.of(master, jobs, prepared(action), ResultLimit.OF_HEAP)) {
+      return results.toList(action.site());
+    }
   }
 
   @Override
-  public void saveText(Node lines, String path, String site) {
-    lines.partitions(); // A missing input is found before any directory is made.
+  public <T extends @Nullable Object> Iterator<T> iterate(Action action) {
+    return Results.of(master, jobs, prepared(action), ResultLimit.NONE);
+  }
+
+  @Override
+  public void saveText(Action action, String path) {
     master.save(
         path,
-        attempts -> {
-          Node write = lines.then(new Operator.WriteText(FileSystems.encode(attempts)), site);
-          return await(Action.onAll(write, Action.Kind.PURE)).stream()
-              .map(RunningJob.Result::task)
-              .toList();
-        });
+        attempts ->
+            jobs
+                .run(
+                    prepared(action)
+                        .endingWith(new Operator.WriteText(FileSystems.encode(attempts))))
+                .stream()
+                .map(RunningJob.Result::task)
+                .toList());
   }
 
   @Override
-  public synchronized void addListener(Consumer<Event> listener) {
+  public void release(Node cacheWriter) {
+    master.release(cacheWriter);
+  }
+
+  @Override
+  public SharedValue share(@Nullable Object value) {
+    return Broadcasts.share(master, value);
+  }
+
+  @Override
+  public void setCheckpointDirectory(String path) {
+    checkpoints.moveTo(path);
+  }
+
+  @Override
+  public String checkpointDirectory() {
+    return checkpoints.area().toString();
+  }
+
+  @Override
+  public JobControl jobs() {
+    return jobs;
+  }
+
+  @Override
+  public void addListener(Consumer<Event> listener) {
     listeners.add(listener);
     master.addListener(listener);
   }
 
   @Override
   public void close() {
-    synchronized (this) {
-      if (closed) {
-        return;
-      }
-      closed = true;
-      jobs.forEach(job -> master.cancel(job, "its context was closed"));
-      listeners.forEach(master::removeListener);
+    if (closed.getAndSet(true)) {
+      return;
     }
+    jobs.close();
+    listeners.forEach(master::removeListener);
     if (ownsMaster) {
       master.close();
     }
   }
 
-  private List<RunningJob.Result> await(Action action) {
+  private Action prepared(Action action) {
     if (CurrentTask.get() != null) {
       throw new IllegalStateException(
           "An action cannot run inside a function of another. Use a join, or collect the data first.");
     }
-    RunningJob job = master.prepare(action);
-    start(job);
-    try {
-      return job.await(programLoader(), () -> master.cancel(job, "its thread was interrupted"));
-    } finally {
-      forget(job);
-      Reference.reachabilityFence(action); // Its lineage keeps the stages from being released.
-    }
-  }
-
-  private synchronized void start(RunningJob job) {
-    if (closed) {
-      throw new WeftException(
-          ErrorCode.CANCELLED, job.job().name() + " came after its context was closed");
-    }
-    jobs.add(job);
-    master.submit(job);
-  }
-
-  private synchronized void forget(RunningJob job) {
-    jobs.remove(job);
+    checkpoints.writeDue(action.node());
+    return action;
   }
 }

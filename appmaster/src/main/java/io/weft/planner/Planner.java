@@ -6,23 +6,18 @@ import io.weft.plan.Action;
 import io.weft.plan.Closures;
 import io.weft.plan.Node;
 import io.weft.plan.Operator;
-import io.weft.plan.Source;
+import io.weft.plan.Segment;
 import io.weft.plan.StagePlan;
 import io.weft.plan.Unreachable;
 import io.weft.protocol.Split;
 import io.weft.protocol.Wire;
 import io.weft.scheduler.Place;
 import io.weft.scheduler.Stage;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.WeakHashMap;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -38,7 +33,7 @@ public final class Planner {
   private final boolean compress;
   private final IntConsumer unreachable;
   private final AtomicInteger stageIds = new AtomicInteger();
-  private final Map<Node, Stage> planned = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<Integer, Stage> stagesOfWriters = new ConcurrentHashMap<>();
 
   /**
    * Creates a planner.
@@ -53,27 +48,16 @@ public final class Planner {
 
   /** Returns the last stage of an action, whose tasks are the action's partitions in order. */
   public Stage plan(Action action) {
-    Segment result = new Segment(action.terminal());
-    planWriters(result);
-    return build(
-        result, Stage.Kind.RESULT, action.partitions(), action.kind() == Action.Kind.THINNED);
+    List<Segment> segments = Segment.upTo(action.node(), writer -> find(writer).isPresent());
+    int last = segments.size() - 1;
+    segments.subList(0, last).forEach(this::remember);
+    boolean thinned = action.kind() == Action.Kind.THINNED;
+    return build(segments.get(last), Stage.Kind.RESULT, action.partitions(), thinned);
   }
 
-  private void planWriters(Segment reader) {
-    Deque<Node> stack = new ArrayDeque<>(reader.writers());
-    Map<Node, Segment> waiting = new HashMap<>();
-    while (!stack.isEmpty()) {
-      Node writer = stack.element();
-      if (planned.containsKey(writer)) {
-        stack.pop();
-      } else if (waiting.containsKey(writer)) {
-        remember(requireNonNull(waiting.remove(stack.pop())));
-      } else {
-        Segment segment = new Segment(writer);
-        waiting.put(writer, segment);
-        segment.writers().forEach(stack::push);
-      }
-    }
+  /** Returns the stage of a shuffle's or cache's writer, if it was ever planned. */
+  public Optional<Stage> find(Node writer) {
+    return Optional.ofNullable(stagesOfWriters.get(writer.id()));
   }
 
   private void remember(Segment segment) {
@@ -81,57 +65,68 @@ public final class Planner {
     Stage.Kind kind = writer.isShuffle() ? Stage.Kind.SHUFFLE : Stage.Kind.CACHE;
     Stage stage =
         build(segment, kind, IntStream.range(0, writer.partitions()).boxed().toList(), false);
-    if (planned.putIfAbsent(writer, stage) == null) { // Another thread may have been faster.
-      int id = stage.id();
-      IntConsumer listener = unreachable;
-      Unreachable.then(writer, () -> listener.accept(id));
+    int id = writer.id();
+    if (stagesOfWriters.putIfAbsent(id, stage) == null) { // Another thread may have been faster.
+      Unreachable.then(
+          writer, () -> unreachable.accept(requireNonNull(stagesOfWriters.remove(id)).id()));
     }
   }
 
   private Stage build(Segment segment, Stage.Kind kind, List<Integer> partitions, boolean thinned) {
-    List<StagePlan.Step> steps = segment.members().stream().map(this::step).toList();
+    List<StagePlan.Step> steps =
+        segment.members().stream().map(member -> step(segment, member)).toList();
     List<Stage> shuffles =
         segment.writers().stream().filter(Node::isShuffle).map(this::stageOf).toList();
     List<Stage.Input> inputs =
-        partitions.stream().map(partition -> input(segment, partition, thinned)).toList();
+        partitions.stream().map(partition -> input(segment.leaves(partition), thinned)).toList();
     int[] numbers = partitions.stream().mapToInt(Integer::intValue).toArray();
     byte[] plan = Wire.encode(new StagePlan(steps, numbers, segment.memoryShares(), compress));
-    return new Stage(
-        stageIds.getAndIncrement(), segment.terminal().site(), kind, plan, shuffles, inputs);
+    Stage stage =
+        new Stage(
+            stageIds.getAndIncrement(), segment.terminal().site(), kind, plan, shuffles, inputs);
+    // Its checkpoints and broadcasts must last for as long as it may have to run again.
+    List<Object> needs =
+        segment.members().stream()
+            .<Object>map(member -> member.source() != null ? member.source() : member.operator())
+            .toList();
+    Unreachable.then(stage, new ArrayList<>(needs)::clear);
+    return stage;
   }
 
-  private StagePlan.Step step(Segment.Member member) {
+  private StagePlan.Step step(Segment segment, Segment.Member member) {
     Node node = member.node();
-    Operator operator = node.operator();
+    Operator operator = member.operator();
     if (member.writer() != null) {
       int stage = stageOf(member.writer()).id();
       operator = node.isShuffle() ? new Operator.ReadShuffle(stage) : new Operator.ReadCache(stage);
     }
     return new StagePlan.Step(
-        node.id(), node.site(), member.inputs(), Closures.serialize(operator, node.site()));
+        node.id(),
+        node.site(),
+        segment.positionsOfInputs(member),
+        Closures.serialize(operator, node.site()));
   }
 
-  private Stage.Input input(Segment segment, int partition, boolean thinned) {
+  private Stage.Input input(List<Segment.Part> leaves, boolean thinned) {
     List<Split> splits = new ArrayList<>();
-    Set<String> hosts = new LinkedHashSet<>();
     List<Stage.CachedPartition> cached = new ArrayList<>();
-    segment.forEachLeaf(
-        partition,
-        (leaf, index) -> {
-          Node node = leaf.node();
-          if (leaf.writer() == null) {
-            Source source = node.source().orElseThrow();
-            splits.add(
-                thinned ? source.thinnedSplit(node.id(), index) : source.split(node.id(), index));
-            hosts.addAll(source.hosts(index));
-          } else if (!node.isShuffle()) {
-            cached.add(new Stage.CachedPartition(stageOf(leaf.writer()), index));
-          }
-        });
-    return new Stage.Input(splits, hosts.stream().map(locate).toList(), cached);
+    for (Segment.Part leaf : leaves) {
+      Segment.Member member = leaf.member();
+      int dataset = member.node().id();
+      if (member.source() != null) {
+        splits.add(
+            thinned
+                ? member.source().thinnedSplit(dataset, leaf.partition())
+                : member.source().split(dataset, leaf.partition()));
+      } else if (!member.node().isShuffle()) {
+        Stage writer = stageOf(requireNonNull(member.writer()));
+        cached.add(new Stage.CachedPartition(writer, leaf.partition()));
+      }
+    }
+    return new Stage.Input(splits, Segment.hostsOf(leaves).stream().map(locate).toList(), cached);
   }
 
   private Stage stageOf(Node writer) {
-    return requireNonNull(planned.get(writer));
+    return find(writer).orElseThrow();
   }
 }

@@ -3,6 +3,7 @@ package io.weft.scheduler;
 import io.weft.config.Config;
 import io.weft.config.Settings;
 import io.weft.protocol.TaskReport;
+import io.weft.protocol.ToExecutor;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
@@ -58,6 +59,8 @@ public final class Scheduler {
       jobs.cancel(cancelled.job(), cancelled.reason());
     } else if (signal instanceof Signal.StageReleased released) {
       stages.release(released.stage(), released.forGood());
+    } else if (signal instanceof Signal.BroadcastDropped dropped) {
+      tellAll(new ToExecutor.DropBroadcast(dropped.id()));
     } else if (signal instanceof Signal.ExecutorGranted granted) {
       fleet.grant(granted.executor(), granted.place());
     } else if (signal instanceof Signal.ExecutorReady ready) {
@@ -98,6 +101,12 @@ public final class Scheduler {
       }
       demand.settle();
     }
+  }
+
+  private void tellAll(ToExecutor message) {
+    fleet.ids().stream()
+        .filter(id -> fleet.findReady(id).isPresent())
+        .forEach(id -> outbox.add(new Command.Send(id, message)));
   }
 
   private void add(Signal.ExecutorReady ready) {

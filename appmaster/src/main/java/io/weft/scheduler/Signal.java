@@ -20,6 +20,9 @@ public sealed interface Signal {
    */
   record StageReleased(int stage, boolean forGood) implements Signal {}
 
+  /** The executors' copies of a broadcast are no longer worth keeping. */
+  record BroadcastDropped(long id) implements Signal {}
+
   /** The cluster granted a container for a request, and is starting that executor in it. */
   record ExecutorGranted(int executor, Place place) implements Signal {}
 

@@ -52,7 +52,14 @@ public final class ApplicationMaster {
     Containers containers = new Containers(spec, forExecutors(credentials));
     YarnCluster cluster =
         new YarnCluster(spec, hadoop, session, new ExecutorLauncher(spec, containers, hadoop));
-    master = new Master(config, hadoop, cluster, programLoader, Optional.of(staging.journal()));
+    master =
+        new Master(
+            config,
+            hadoop,
+            cluster,
+            programLoader,
+            staging.directory(),
+            Optional.of(staging.journal()));
     master.addListener(tracker);
     master.addListener(ApplicationMaster::log);
     Engines.install(master);

@@ -6,6 +6,7 @@ import io.weft.config.Settings;
 import io.weft.event.Event;
 import io.weft.event.TaskId;
 import io.weft.event.TaskMetrics;
+import io.weft.parcel.Parcel;
 import io.weft.protocol.BlockHost;
 import io.weft.protocol.Failure;
 import io.weft.protocol.TaskReport;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 /** Drives a scheduler by hand, one signal and one decision at a time, and keeps what it says. */
 final class Rig {
   static final TaskMetrics SLOW = took(1_000_000_000);
-  static final TaskReport.Returned RETURNED = new TaskReport.Returned(List.of(), new byte[0]);
+  static final TaskReport.Returned RETURNED = new TaskReport.Returned(Parcel.EMPTY, 0, new byte[0]);
 
   final Scheduler scheduler;
   final List<Command> commands = new ArrayList<>();

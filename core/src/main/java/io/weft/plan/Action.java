@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A request to compute some partitions.
+ * A request to compute some partitions of a node.
  *
- * @param terminal the step that returns or writes them
+ * @param site the program's call
  */
-public record Action(Node terminal, List<Integer> partitions, Kind kind) {
+public record Action(Node node, List<Integer> partitions, Kind kind, String site) {
   /** How far the work of an action reaches. */
   public enum Kind {
     /** Nothing leaves the engine before the action returns. */
@@ -19,7 +19,21 @@ public record Action(Node terminal, List<Integer> partitions, Kind kind) {
     THINNED
   }
 
-  public static Action onAll(Node terminal, Kind kind) {
-    return new Action(terminal, IntStream.range(0, terminal.partitions()).boxed().toList(), kind);
+  /** Returns the action of the current API call on partitions {@code from} up to {@code to}. */
+  public static Action onRange(Node node, int from, int to) {
+    return new Action(node, IntStream.range(from, to).boxed().toList(), Kind.PURE, CallSite.find());
+  }
+
+  public static Action onAll(Node node, Kind kind) {
+    return onAll(node, kind, CallSite.find());
+  }
+
+  public static Action onAll(Node node, Kind kind, String site) {
+    return new Action(node, IntStream.range(0, node.partitions()).boxed().toList(), kind, site);
+  }
+
+  /** Returns the action that hands these partitions to {@code terminal}. */
+  public Action endingWith(Operator.Terminal terminal) {
+    return new Action(node.then(terminal, site), partitions, kind, site);
   }
 }

@@ -2,17 +2,26 @@ package io.weft.plan;
 
 import java.util.Iterator;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the line of the program that called into the API. */
 public final class CallSite {
   private static final Set<String> API_PACKAGES = Set.of("io.weft", "io.weft.plan");
   private static final StackWalker WALKER = StackWalker.getInstance();
 
+  private static final ThreadLocal<@Nullable String> ADOPTED = new ThreadLocal<>();
+
   private CallSite() {}
+
+  /** Has a thread that works for one call of the program give that call as its site. */
+  public static void adopt(String site) {
+    ADOPTED.set(site);
+  }
 
   /** Returns the outermost API method of this call and its caller: {@code map at Job.java:12}. */
   public static String find() {
-    return WALKER.walk(frames -> describe(frames.iterator()));
+    String adopted = ADOPTED.get();
+    return adopted != null ? adopted : WALKER.walk(frames -> describe(frames.iterator()));
   }
 
   /** Returns whether a class is part of the API or of the graph behind it. */

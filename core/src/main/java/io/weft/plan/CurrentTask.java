@@ -1,6 +1,7 @@
 package io.weft.plan;
 
 import io.weft.TaskContext;
+import io.weft.codec.Scope;
 import org.jspecify.annotations.Nullable;
 
 /** The task that the current thread runs. */
@@ -15,6 +16,11 @@ public final class CurrentTask {
 
   public static void set(TaskContext task) {
     CURRENT.set(task);
+  }
+
+  /** Returns a scope for a function that encodes or decodes values itself. */
+  public static Scope newScope() {
+    return new Scope(Thread.currentThread().getContextClassLoader());
   }
 
   public static void clear() {

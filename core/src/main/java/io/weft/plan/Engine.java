@@ -1,9 +1,12 @@
 package io.weft.plan;
 
+import io.weft.WeftException;
 import io.weft.config.Config;
 import io.weft.event.Event;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the API needs from the engine behind it. Any thread may call it. */
 public interface Engine extends AutoCloseable {
@@ -23,11 +26,31 @@ public interface Engine extends AutoCloseable {
   /** Returns the splits of text files, which are listed when first needed. */
   Source textFiles(String paths, int minPartitions);
 
-  /** Runs an action, and returns the frames that each of its partitions gave. */
-  List<List<byte[]>> run(Action action);
+  /**
+   * Runs an action, and returns the records of its partitions in order.
+   *
+   * @throws WeftException if they would not fit in memory
+   */
+  <T extends @Nullable Object> List<T> collect(Action action);
 
-  /** Writes a dataset as a new directory of text files, which appears whole or not at all. */
-  void saveText(Node lines, String path, String site);
+  /** Like {@link #collect}, for any number of records. They are decoded as they are asked for. */
+  <T extends @Nullable Object> Iterator<T> iterate(Action action);
+
+  /** Writes records as a new directory of text files, which appears whole or not at all. */
+  void saveText(Action action, String path);
+
+  /** Deletes what a cache's writer has stored, once no running job needs it. */
+  void release(Node cacheWriter);
+
+  /** Puts a snapshot of {@code value} where all executors can read it. */
+  SharedValue share(@Nullable Object value);
+
+  /** Sets where later checkpoints go. */
+  void setCheckpointDirectory(String path);
+
+  String checkpointDirectory();
+
+  JobControl jobs();
 
   void addListener(Consumer<Event> listener);
 

@@ -1,6 +1,7 @@
 package io.weft.plan;
 
 import io.weft.Partitioner;
+import io.weft.StorageLevel;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,29 +14,29 @@ import org.jspecify.annotations.Nullable;
  * Graphs can be very deep, so nothing recurses over them.
  */
 public final class Node {
+  /** How a node is computed. A checkpoint replaces this, which cuts off the node's ancestors. */
+  public record Definition(Operator operator, List<Node> inputs, @Nullable Source source) {}
+
   private static final AtomicInteger IDS = new AtomicInteger();
 
   private final int id = IDS.getAndIncrement();
-  private final Operator operator;
-  private final List<Node> inputs;
-  private final @Nullable Source source;
   private final IntSupplier partitions;
   private final @Nullable Partitioner partitioner;
   private final String site;
+  private volatile Definition definition;
+  private volatile @Nullable String name;
+  private StorageLevel level = StorageLevel.NONE;
   private @Nullable Node cacheWriter;
-  private boolean cached;
+  private boolean wantsCheckpoint;
+  private @Nullable String checkpointDirectory;
 
   private Node(
-      Operator operator,
-      List<Node> inputs,
-      @Nullable Source source,
+      Definition definition,
       IntSupplier partitions,
       @Nullable Partitioner partitioner,
       String site) {
-    Closures.check(operator, site);
-    this.operator = operator;
-    this.inputs = List.copyOf(inputs);
-    this.source = source;
+    Closures.check(definition.operator(), site);
+    this.definition = definition;
     this.partitions = partitions;
     this.partitioner = partitioner;
     this.site = site;
@@ -43,13 +44,19 @@ public final class Node {
 
   /** Returns a dataset that is read from {@code source}, which is not asked anything yet. */
   public static Node reading(Source source, Operator operator) {
-    return new Node(operator, List.of(), source, source::partitions, null, CallSite.find());
+    return new Node(
+        new Definition(operator, List.of(), source), source::partitions, null, CallSite.find());
   }
 
   /** Returns a dataset of inputs that are all partitioned by {@code partitioner}. */
   public static Node partitioned(Operator operator, List<Node> inputs, Partitioner partitioner) {
-    int partitions = partitioner.numPartitions();
-    return new Node(operator, inputs, null, () -> partitions, partitioner, CallSite.find());
+    return of(operator, inputs, partitioner.numPartitions(), partitioner);
+  }
+
+  public static Node of(
+      Operator operator, List<Node> inputs, int partitions, @Nullable Partitioner partitioner) {
+    Definition definition = new Definition(operator, List.copyOf(inputs), null);
+    return new Node(definition, () -> partitions, partitioner, CallSite.find());
   }
 
   /** Returns the step that applies {@code next} to each partition, and may change its keys. */
@@ -59,12 +66,12 @@ public final class Node {
 
   /** Like {@link #then(Operator)}, for a call of the program that is further up the stack. */
   public Node then(Operator next, String site) {
-    return new Node(next, List.of(this), null, partitions, null, site);
+    return new Node(new Definition(next, List.of(this), null), partitions, null, site);
   }
 
   public Node then(Operator next, boolean keepsKeys) {
-    return new Node(
-        next, List.of(this), null, partitions, keepsKeys ? partitioner : null, CallSite.find());
+    Definition step = new Definition(next, List.of(this), null);
+    return new Node(step, partitions, keepsKeys ? partitioner : null, CallSite.find());
   }
 
   /** Returns this dataset if it is partitioned as {@code write} asks, and else the shuffle. */
@@ -76,16 +83,16 @@ public final class Node {
     return id;
   }
 
+  public Definition definition() {
+    return definition;
+  }
+
   public Operator operator() {
-    return operator;
+    return definition.operator();
   }
 
   public List<Node> inputs() {
-    return inputs;
-  }
-
-  public Optional<Source> source() {
-    return Optional.ofNullable(source);
+    return definition.inputs();
   }
 
   /** Returns the number of partitions, for which input files may have to be listed. */
@@ -102,20 +109,58 @@ public final class Node {
     return site;
   }
 
-  public boolean isShuffle() {
-    return operator instanceof Operator.WriteShuffle;
+  public @Nullable String name() {
+    return name;
   }
 
-  public synchronized void cache() {
-    if (cacheWriter == null) {
-      cacheWriter = then(new Operator.WriteCache());
-    }
-    cached = true;
+  public void setName(String name) {
+    this.name = name;
+  }
+
+  public boolean isShuffle() {
+    return operator() instanceof Operator.WriteShuffle;
+  }
+
+  public synchronized StorageLevel storageLevel() {
+    return level;
+  }
+
+  /** Has later steps read this dataset from a new cache, and returns the writer of the old one. */
+  public synchronized Optional<Node> storeAt(StorageLevel newLevel) {
+    Optional<Node> old = cacheWriter();
+    level = newLevel;
+    cacheWriter =
+        level == StorageLevel.NONE ? null : then(new Operator.WriteCache(level.useMemory()), site);
+    return old;
   }
 
   /** Returns the step that stores this dataset, if later steps are to read it from there. */
   public synchronized Optional<Node> cacheWriter() {
-    return cached ? Optional.ofNullable(cacheWriter) : Optional.empty();
+    return Optional.ofNullable(cacheWriter);
+  }
+
+  public synchronized void askForCheckpoint() {
+    wantsCheckpoint = true;
+  }
+
+  public synchronized boolean awaitsCheckpoint() {
+    return wantsCheckpoint && checkpointDirectory == null;
+  }
+
+  public synchronized Optional<String> checkpointDirectory() {
+    return Optional.ofNullable(checkpointDirectory);
+  }
+
+  /**
+   * Has this dataset be read from its checkpoint. Its cache starts anew, since the old one would be
+   * refilled from the ancestors after a loss.
+   *
+   * @return the writer of the old cache
+   */
+  public synchronized Optional<Node> cutAt(Source checkpoint, String directory) {
+    definition = new Definition(new Operator.ReadParcel(), List.of(), checkpoint);
+    checkpointDirectory = directory;
+    return storeAt(level);
   }
 
   /**
@@ -123,10 +168,13 @@ public final class Node {
    * source.
    */
   public boolean canBeThinned() {
-    Node node = this;
-    while (node.operator instanceof Operator.PerRecord && node.cacheWriter().isEmpty()) {
-      node = node.inputs.get(0);
-    }
-    return node.cacheWriter().isEmpty() && node.source().filter(Source::canBeThinned).isPresent();
+    return Segment.reading(this).members().stream()
+        .allMatch(
+            member ->
+                member.source() != null
+                    ? member.source().canBeThinned()
+                    : member.writer() == null
+                        && (member.operator() instanceof Operator.PerRecord
+                            || member.operator() instanceof Operator.Concat));
   }
 }

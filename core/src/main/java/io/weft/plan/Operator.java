@@ -3,11 +3,15 @@ package io.weft.plan;
 import io.weft.Partitioner;
 import io.weft.event.TaskId;
 import io.weft.function.Function;
+import io.weft.function.Function0;
 import io.weft.function.Function2;
+import io.weft.function.VoidFunction2;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one step of a stage does to its inputs. */
@@ -40,14 +44,20 @@ public sealed interface Operator extends Serializable {
     }
   }
 
+  /** An operator that encodes the pairs of its inputs, and works on them by key. */
+  sealed interface Keyed extends Holding {}
+
+  /** An operator that gives the records of some partitions of its inputs, one after another. */
+  sealed interface Concat extends Operator {}
+
   /** The last step of a stage. */
   sealed interface Terminal extends Operator {}
 
-  /** Gives the lines of the task's file ranges. */
-  record ReadText() implements Operator {}
+  /** Gives the lines of the task's file ranges, which must be UTF-8 if no charset is named. */
+  record ReadText(@Nullable String charset) implements Operator {}
 
-  /** Gives the records that came with the task. */
-  record ReadCollection() implements Operator {}
+  /** Gives the records of the task's parcel. */
+  record ReadParcel() implements Operator {}
 
   /** Gives what {@link WriteCache} stored in another stage. */
   record ReadCache(int stage) implements Operator {}
@@ -61,6 +71,9 @@ public sealed interface Operator extends Serializable {
 
   record FlatMap(Function<?, ? extends Iterator<?>> function) implements PerRecord {}
 
+  /** Gives the records that a function hands to a consumer for each record. */
+  record MapMulti(VoidFunction2<?, ?> function) implements PerRecord {}
+
   /** Gives records that nothing else refers to, so that the next step may keep or change them. */
   record Copy() implements PerRecord {}
 
@@ -68,20 +81,103 @@ public sealed interface Operator extends Serializable {
   record MapPartitions(Function2<Integer, ? extends Iterator<?>, ? extends Iterator<?>> function)
       implements Operator {}
 
-  /** Gives one pair of key and combiner for each key. */
-  record Combine(Aggregator aggregator) implements Holding {}
+  /** Applies the operator that a function makes for each partition's index. */
+  record PerPartition(Function<Integer, PerRecord> operator) implements Operator {}
 
-  /** Gives one pair of key and values for each key. */
-  record GroupByKey() implements Holding {}
+  /** Calls a function with the records of the same partition of two inputs. */
+  record ZipPartitions(
+      Function2<? extends Iterator<?>, ? extends Iterator<?>, ? extends Iterator<?>> function)
+      implements Operator {}
+
+  /** Gives one record for each partition: what {@code add} builds from {@code start}'s value. */
+  record Fold(Function0<?> start, Function2<?, ?, ?> add) implements Operator {}
+
+  /** Gives the lines that a command prints when it is fed the records as lines. */
+  record Pipe(List<String> command, Map<String, String> environment, String charset)
+      implements Operator {}
+
+  /** Gives the same partition of each input. */
+  record Append() implements Concat {}
+
+  /**
+   * Has all the partitions of all its inputs.
+   *
+   * @param starts the first partition of each input, and then the number of all
+   */
+  record Union(int[] starts) implements Concat {
+    public static Union of(List<Node> inputs) {
+      int[] starts = new int[inputs.size() + 1];
+      for (int i = 0; i < inputs.size(); i++) {
+        starts[i + 1] = Math.addExact(starts[i], inputs.get(i).partitions());
+      }
+      return new Union(starts);
+    }
+
+    public int partitions() {
+      return starts[starts.length - 1];
+    }
+
+    @Override
+    public List<InputPartition> inputsOf(int partition, int inputs) {
+      int found = Arrays.binarySearch(starts, partition);
+      int input = found >= 0 ? found : -found - 2;
+      while (starts[input + 1] <= partition) { // Inputs with no partitions share a start.
+        input++;
+      }
+      return List.of(new InputPartition(input, partition - starts[input]));
+    }
+  }
+
+  /** Cuts a list of its input's partitions into so many even runs. */
+  record Coalesce(int[] order, int partitions) implements Concat {
+    @Override
+    public List<InputPartition> inputsOf(int partition, int inputs) {
+      return Arrays.stream(order, startOf(partition), startOf(partition + 1))
+          .sorted()
+          .mapToObj(each -> new InputPartition(0, each))
+          .toList();
+    }
+
+    private int startOf(int partition) {
+      return (int) ((long) order.length * partition / partitions);
+    }
+  }
+
+  /** Gives each pair of a record of its first input and one of its second. */
+  record Cartesian(int secondPartitions) implements Holding {
+    @Override
+    public List<InputPartition> inputsOf(int partition, int inputs) {
+      return List.of(
+          new InputPartition(0, partition / secondPartitions),
+          new InputPartition(1, partition % secondPartitions));
+    }
+  }
+
+  /** Gives one pair of key and combiner for each key. */
+  record Combine(Aggregator aggregator) implements Keyed {}
+
+  /** Gives each key with its values: a group for one input, and a list of groups for several. */
+  record GroupByKey() implements Keyed {}
+
+  /** Sorts the values of each group, keeping the order of equal ones. */
+  record SortGroups(KeyOrder order) implements Holding {}
 
   /**
    * Gives (key, (left, right)) for each two records of its two inputs that have the same key. A
    * record with no match, on a side that is kept, is given with null.
    */
-  record Join(boolean keepsLeft, boolean keepsRight) implements Holding {}
+  record Join(boolean keepsLeft, boolean keepsRight) implements Keyed {}
+
+  /** Joins each partition of its first input with the only one of its second. */
+  record BroadcastJoin(boolean keepsLeft) implements Keyed {
+    @Override
+    public List<InputPartition> inputsOf(int partition, int inputs) {
+      return List.of(new InputPartition(0, partition), new InputPartition(1, 0));
+    }
+  }
 
   /** Sorts pairs by key, keeping the order of equal ones. */
-  record Sort(KeyOrder order) implements Holding {}
+  record Sort(KeyOrder order) implements Keyed {}
 
   /**
    * Stores pairs in the partitions of {@code partitioner}.
@@ -97,7 +193,8 @@ public sealed interface Operator extends Serializable {
     }
   }
 
-  record WriteCache() implements Terminal, Holding {}
+  /** Stores records on the node's disk and, if {@code inMemory}, in the executor as well. */
+  record WriteCache(boolean inMemory) implements Terminal, Holding {}
 
   /** Writes lines to a file in {@code directory} that {@link #fileName} names. */
   record WriteText(String directory) implements Terminal {
@@ -107,6 +204,11 @@ public sealed interface Operator extends Serializable {
     }
   }
 
-  /** Sends the records to the program. */
-  record Return() implements Terminal {}
+  /**
+   * Hands the program a parcel of the records.
+   *
+   * @param directory takes the parcel's file, if it is larger than {@code maxInlineBytes}
+   * @param maxHeapBytes records that would take more memory than this are only measured
+   */
+  record Return(String directory, long maxInlineBytes, long maxHeapBytes) implements Terminal {}
 }

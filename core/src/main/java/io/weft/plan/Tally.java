@@ -2,16 +2,20 @@ package io.weft.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.ErrorCode;
+import io.weft.WeftException;
 import io.weft.codec.Erased;
 import io.weft.codec.Packets;
+import io.weft.function.Function0;
+import io.weft.function.Function2;
 import java.io.Serializable;
 import java.lang.ref.WeakReference;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param <S> a mutable sum
  */
 public final class Tally<S> implements Serializable {
-  /** How sums start and merge. */
-  public interface Arithmetic<S> extends Serializable {
-    S zero();
-
-    /** Returns the sum of both, and may change {@code sum} to get it. */
-    S merge(S sum, S other);
-  }
 
   /**
    * What one partition of one dataset added.
@@ -45,7 +42,9 @@ public final class Tally<S> implements Serializable {
   private static final Map<Long, WeakReference<Tally<?>>> ORIGINALS = new ConcurrentHashMap<>();
 
   private final long id = IDS.getAndIncrement();
-  private final Arithmetic<S> arithmetic;
+  private final @Nullable String name;
+  private final Function0<S> zero;
+  private final transient Function2<S, S, S> merge;
 
   /** Present in the program's instance alone. */
   private final transient @Nullable Ledger ledger;
@@ -53,9 +52,12 @@ public final class Tally<S> implements Serializable {
   private transient @Nullable S sum;
   private transient long updates;
 
-  /** Creates the program's own instance. */
-  public Tally(Arithmetic<S> arithmetic, ClassLoader loader) {
-    this.arithmetic = arithmetic;
+  /** Creates the program's own instance. {@code merge} may change its first argument. */
+  public Tally(
+      @Nullable String name, Function0<S> zero, Function2<S, S, S> merge, ClassLoader loader) {
+    this.name = name;
+    this.zero = zero;
+    this.merge = merge;
     this.ledger = new Ledger(loader);
     long key = id;
     ORIGINALS.put(key, new WeakReference<>(this));
@@ -71,9 +73,13 @@ public final class Tally<S> implements Serializable {
     }
   }
 
+  public Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+
   /** Makes this copy part of a task. */
   public void attach() {
-    sum = arithmetic.zero();
+    sum = zero();
   }
 
   /** Returns what this copy has been given. */
@@ -82,10 +88,10 @@ public final class Tally<S> implements Serializable {
   }
 
   /** Replaces the sum by what {@code adder} makes of it and {@code value}. */
-  public <T extends @Nullable Object> void add(T value, BiFunction<S, T, S> adder) {
+  public <T extends @Nullable Object> void add(T value, Function2<S, T, S> adder) {
     if (sum != null) {
       updates++;
-      sum = adder.apply(sum, value);
+      sum = apply(adder, sum, value);
     } else {
       ledger().add(value, adder);
     }
@@ -98,6 +104,24 @@ public final class Tally<S> implements Serializable {
 
   public void reset() {
     ledger().reset();
+  }
+
+  private S zero() {
+    return call(zero);
+  }
+
+  private <A extends @Nullable Object, B extends @Nullable Object> S apply(
+      Function2<A, B, S> function, A first, B second) {
+    return call(() -> function.call(first, second));
+  }
+
+  private S call(Function0<S> function) {
+    try {
+      return function.call();
+    } catch (Exception e) {
+      throw new WeftException(
+          ErrorCode.USER_CODE_FAILED, "An accumulator's function failed: " + e, e);
+    }
   }
 
   private Ledger ledger() {
@@ -117,7 +141,7 @@ public final class Tally<S> implements Serializable {
     /** Ordered, so that a sum of doubles does not depend on which task finished first. */
     private final SortedMap<Long, Share> shares = new TreeMap<>();
 
-    private S own = arithmetic.zero();
+    private S own = zero();
     private @Nullable S total;
 
     Ledger(ClassLoader loader) {
@@ -130,20 +154,20 @@ public final class Tally<S> implements Serializable {
       total = null;
     }
 
-    synchronized <T extends @Nullable Object> void add(T value, BiFunction<S, T, S> adder) {
-      own = adder.apply(own, value);
+    synchronized <T extends @Nullable Object> void add(T value, Function2<S, T, S> adder) {
+      own = apply(adder, own, value);
       total = null;
     }
 
     synchronized void reset() {
       shares.clear();
-      own = arithmetic.zero();
+      own = zero();
       total = null;
     }
 
     synchronized S total() {
       if (total == null) {
-        S result = merge(arithmetic.zero(), Packets.pack(own, loader));
+        S result = merge(zero(), Packets.pack(own, loader));
         for (Share share : shares.values()) {
           result = merge(result, share.sum());
         }
@@ -153,7 +177,7 @@ public final class Tally<S> implements Serializable {
     }
 
     private S merge(S into, byte[] packed) {
-      return arithmetic.merge(into, Erased.cast(Packets.unpack(packed, loader)));
+      return apply(merge, into, Erased.<S>cast(Packets.unpack(packed, loader)));
     }
   }
 }

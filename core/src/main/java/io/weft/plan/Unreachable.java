@@ -8,8 +8,12 @@ public final class Unreachable {
 
   private Unreachable() {}
 
-  /** Runs {@code action}, which must not refer to {@code owner}, once that is collected. */
-  public static void then(Object owner, Runnable action) {
-    CLEANER.register(owner, action);
+  /**
+   * Runs {@code action}, which must not refer to {@code owner}, once that is collected.
+   *
+   * @return a way to run it earlier instead
+   */
+  public static Cleaner.Cleanable then(Object owner, Runnable action) {
+    return CLEANER.register(owner, action);
   }
 }

@@ -1,5 +1,6 @@
 package io.weft.protocol;
 
+import io.weft.parcel.Parcel;
 import java.util.List;
 
 /** The part of an outside source that makes up one partition of one dataset. */
@@ -13,8 +14,8 @@ public sealed interface Split {
   /** Ranges of files, read one after another. */
   record OfFiles(int dataset, int partition, List<FileRange> ranges) implements Split {}
 
-  /** Records of a collection in the program, as frames. */
-  record OfFrames(int dataset, int partition, List<byte[]> frames) implements Split {}
+  /** A slice of a collection in the program, or a partition of a checkpoint. */
+  record OfParcel(int dataset, int partition, Parcel parcel) implements Split {}
 
   /** Bytes {@code start} to {@code end} of a file, whose length and time must not change. */
   record FileRange(String path, long start, long end, long fileLength, long modifiedMillis) {

@@ -2,7 +2,7 @@ package io.weft.protocol;
 
 import io.weft.event.TaskId;
 import io.weft.event.TaskMetrics;
-import java.util.List;
+import io.weft.parcel.Parcel;
 
 /** How a task attempt ended. */
 public record TaskReport(TaskId task, Outcome outcome, TaskMetrics metrics) {
@@ -23,8 +23,12 @@ public record TaskReport(TaskId task, Outcome outcome, TaskMetrics metrics) {
    */
   public record Stored(long fingerprint, long[] partitionBytes, byte[] notes) implements Success {}
 
-  /** The attempt computed a partition's part of an action. */
-  public record Returned(List<byte[]> frames, byte[] notes) implements Success {}
+  /**
+   * The attempt computed a partition's part of an action.
+   *
+   * @param heapBytes about how much memory the records take as objects
+   */
+  public record Returned(Parcel records, long heapBytes, byte[] notes) implements Success {}
 
   /** The attempt threw. */
   public record Failed(Failure failure) implements Outcome {}

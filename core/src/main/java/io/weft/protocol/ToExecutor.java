@@ -26,6 +26,9 @@ public sealed interface ToExecutor {
   /** Deletes all output of these stages, from this executor's memory and its node's disks. */
   record Delete(List<Integer> stages) implements ToExecutor {}
 
+  /** Lets go of the executor's copy of a broadcast. */
+  record DropBroadcast(long id) implements ToExecutor {}
+
   /** What all tasks of a stage do, in a form that only the planner and executors read. */
   record Plan(int stage, byte[] bytes) {}
 

@@ -6,6 +6,7 @@ import io.weft.ErrorCode;
 import io.weft.event.TaskId;
 import io.weft.event.TaskMetrics;
 import io.weft.log.Log;
+import io.weft.plan.SharedValue;
 import io.weft.protocol.Failure;
 import io.weft.protocol.OutputTable;
 import io.weft.protocol.TaskReport;
@@ -70,6 +71,8 @@ public final class Executor implements AutoCloseable {
     } else if (message instanceof ToExecutor.Delete delete) {
       delete.stages().forEach(resources.pool()::dropStage);
       threads.execute(() -> delete.stages().forEach(this::deleteFiles));
+    } else if (message instanceof ToExecutor.DropBroadcast drop) {
+      SharedValue.dropCopy(drop.id());
     }
   }
 

@@ -1,57 +1,55 @@
 package io.weft.executor;
 
+import io.weft.codec.Copier;
 import io.weft.codec.Erased;
 import io.weft.executor.keyed.Aggregation;
 import io.weft.executor.keyed.Grouping;
 import io.weft.executor.keyed.Join;
 import io.weft.executor.keyed.PairEncoder;
-import io.weft.executor.keyed.Rows;
 import io.weft.executor.keyed.ShuffleWriter;
+import io.weft.executor.keyed.SortedGroups;
 import io.weft.executor.keyed.Sorter;
+import io.weft.executor.narrow.Folding;
+import io.weft.executor.narrow.MultiMapped;
+import io.weft.executor.narrow.Piping;
+import io.weft.executor.narrow.Product;
 import io.weft.executor.pipeline.Call;
-import io.weft.executor.pipeline.Copier;
 import io.weft.executor.pipeline.Filtered;
 import io.weft.executor.pipeline.FlatMapped;
 import io.weft.executor.pipeline.Mapped;
 import io.weft.executor.pipeline.RecordIterator;
 import io.weft.executor.pipeline.Records;
 import io.weft.executor.storage.CacheWriter;
-import io.weft.executor.storage.PageRecords;
 import io.weft.executor.storage.Pages;
-import io.weft.executor.storage.StoredInputs;
+import io.weft.executor.storage.ResultWriter;
 import io.weft.executor.storage.StoredOutput;
 import io.weft.executor.task.Task;
-import io.weft.executor.text.TextLines;
+import io.weft.executor.task.UserFailure;
 import io.weft.executor.text.TextWriter;
-import io.weft.frame.RecordLists;
 import io.weft.function.Function;
+import io.weft.function.Function2;
+import io.weft.parcel.Parcel;
 import io.weft.plan.Operator;
 import io.weft.plan.StagePlan;
 import io.weft.plan.TaskNotes;
-import io.weft.protocol.Split;
 import io.weft.protocol.TaskReport;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 
 /** Builds the operators of one task from its stage's plan, and runs them. */
 final class Pipeline {
   private final Task task;
   private final LoadedPlan plan;
-  private final List<Split> splits;
-  private final StoredInputs stored;
+  private final Sources sources;
   private final Resources resources;
   private final Accumulations accumulations = new Accumulations();
 
   Pipeline(Task task, Assignment assignment, Resources resources) {
-    ExecutorEnvironment environment = resources.environment();
+
     this.task = task;
     this.plan = assignment.plan();
-    this.splits = assignment.task().splits();
-    this.stored =
-        new StoredInputs(
-            task, assignment.tables(), environment.node(), environment.fetcher(), resources.pool());
+    this.sources = new Sources(task, assignment, resources);
     this.resources = resources;
   }
 
@@ -61,14 +59,16 @@ final class Pipeline {
     terminal.use.complete();
     if (terminal.operator instanceof Operator.WriteShuffle write) {
       return report(ShuffleWriter.write(task, records, write, terminal.site()));
-    } else if (terminal.operator instanceof Operator.WriteCache) {
-      return report(new CacheWriter(task, resources.pool()).write(records));
+    } else if (terminal.operator instanceof Operator.WriteCache write) {
+      return report(new CacheWriter(task, resources.pool(), write.inMemory()).write(records));
     } else if (terminal.operator instanceof Operator.WriteText write) {
       TextWriter.write(task, records, write.directory(), resources.fileSystems());
-      return new TaskReport.Returned(List.of(), notes());
+      return new TaskReport.Returned(Parcel.EMPTY, 0, notes());
     }
-    List<byte[]> frames = RecordLists.encode(new RecordIterator(records, task), task.scope());
-    return new TaskReport.Returned(frames, notes());
+    ResultWriter result =
+        new ResultWriter(task, (Operator.Return) terminal.operator, resources.fileSystems());
+    records.drainTo(result);
+    return result.finish(notes());
   }
 
   private TaskReport.Success report(StoredOutput output) {
@@ -92,7 +92,7 @@ final class Pipeline {
       this.step = plan.step(index);
       this.partition = partition;
       this.use = accumulations.begin(step.dataset(), partition);
-      this.operator = plan.operator(index, use);
+      this.operator = forPartition(plan.operator(index, use));
       this.inputs = operator.inputsOf(partition, step.inputs().length);
     }
 
@@ -112,27 +112,59 @@ final class Pipeline {
     /** Returns the step's pairs as rows, which a shuffle gives without decoding them. */
     Pages rows(boolean grouped) {
       return operator instanceof Operator.ReadShuffle read
-          ? stored.shuffle(read.stage(), partition)
+          ? sources.rows(read, partition)
           : PairEncoder.pages(records(), task.scope(), grouped);
     }
 
-    private Records open() {
-      if (operator instanceof Operator.Transform map) {
-        return new Mapped(input(0).records(), call(map.function()));
-      } else if (operator instanceof Operator.Filter filter) {
-        return new Filtered(input(0).records(), call(filter.predicate()));
-      } else if (operator instanceof Operator.FlatMap flatMap) {
-        return new FlatMapped(input(0).records(), call(flatMap.function()));
-      } else if (operator instanceof Operator.Copy) {
-        Copier copier = new Copier(task.scope());
-        return new Mapped(input(0).records(), call(record -> Erased.cast(copier.copy(record))));
-      } else if (operator instanceof Operator.MapPartitions map) {
-        Iterator<?> whole = new RecordIterator(input(0).records(), task);
-        return new FlatMapped(
-            Records.indexed(1, unused -> whole),
-            call(records -> map.function().call(partition, Erased.cast(records))));
+    private Operator forPartition(Operator planned) {
+      try {
+        return planned instanceof Operator.PerPartition each
+            ? each.operator().call(partition)
+            : planned;
+      } catch (Exception e) {
+        throw new UserFailure(site(), "", e);
       }
-      return operator instanceof Operator.Holding ? openKeyed() : openSource();
+    }
+
+    private Records open() {
+      if (operator instanceof Operator.Concat) {
+        return Records.concat(inputs.size(), position -> input(position).records());
+      } else if (operator instanceof Operator.Keyed) {
+        return openKeyed();
+      } else if (operator instanceof Operator.Copy) {
+        return input(0).copies();
+      }
+      return switch (inputs.size()) {
+        case 0 -> sources.records(operator, step.dataset(), partition);
+        case 1 -> open(input(0).records());
+        default -> open(input(0).records(), input(1).records());
+      };
+    }
+
+    private Records open(Records input) {
+      if (operator instanceof Operator.Transform map) {
+        return new Mapped(input, call(map.function()));
+      } else if (operator instanceof Operator.Filter filter) {
+        return new Filtered(input, call(filter.predicate()));
+      } else if (operator instanceof Operator.FlatMap flatMap) {
+        return new FlatMapped(input, call(flatMap.function()));
+      } else if (operator instanceof Operator.MapMulti map) {
+        return new MultiMapped(task, input, map.function(), site());
+      } else if (operator instanceof Operator.MapPartitions map) {
+        return resultsOf(map.function(), partition, new RecordIterator(input, task));
+      } else if (operator instanceof Operator.Fold fold) {
+        return Folding.fold(task, input, fold, site());
+      } else if (operator instanceof Operator.SortGroups sort) {
+        return new Mapped(input, call(SortedGroups.sorter(task, sort.order())));
+      }
+      return Piping.pipe(task, input, (Operator.Pipe) operator, site());
+    }
+
+    private Records open(Records first, Records second) {
+      return operator instanceof Operator.ZipPartitions zip
+          ? resultsOf(
+              zip.function(), new RecordIterator(first, task), new RecordIterator(second, task))
+          : new Product(task, first, second);
     }
 
     private Records openKeyed() {
@@ -147,29 +179,25 @@ final class Pipeline {
         return Aggregation.combine(task, rows.get(0), combine.aggregator(), site());
       } else if (operator instanceof Operator.Join join) {
         return Join.join(task, rows, join);
+      } else if (operator instanceof Operator.BroadcastJoin join) {
+        return Join.join(task, rows, new Operator.Join(join.keepsLeft(), false));
       }
       return Grouping.group(task, rows);
     }
 
-    private Records openSource() {
-      if (operator instanceof Operator.ReadShuffle) {
-        return Rows.of(rows(true)).pairs(task.scope());
-      } else if (operator instanceof Operator.ReadCache read) {
-        return new PageRecords(stored.cache(read.stage(), partition), task.scope());
-      } else if (operator instanceof Operator.ReadText) {
-        return new TextLines(task, ((Split.OfFiles) split()).ranges(), resources.fileSystems());
-      } else if (operator instanceof Operator.ReadCollection) {
-        List<byte[]> frames = ((Split.OfFrames) split()).frames();
-        return new PageRecords(StoredInputs.inMemory(task, frames), task.scope());
+    /** Sources and keyed operators make each record afresh, so theirs need no copying. */
+    private Records copies() {
+      if (inputs.isEmpty() || operator instanceof Operator.Keyed) {
+        return records();
       }
-      throw new IllegalStateException(operator + " gives no records");
+      Copier copier = new Copier(task.scope());
+      return new Mapped(records(), call(record -> Erased.cast(copier.copy(record))));
     }
 
-    private Split split() {
-      return splits.stream()
-          .filter(split -> split.dataset() == step.dataset() && split.partition() == partition)
-          .findFirst()
-          .orElseThrow();
+    private Records resultsOf(Function2<?, ?, ?> function, Object first, Object second) {
+      return new FlatMapped(
+          Records.indexed(1, unused -> null),
+          call(unused -> function.call(Erased.cast(first), Erased.cast(second))));
     }
 
     private Call call(Function<?, ?> function) {

@@ -5,6 +5,7 @@ import static io.weft.scheduler.simulation.Auditor.check;
 import io.weft.ErrorCode;
 import io.weft.event.TaskId;
 import io.weft.event.TaskMetrics;
+import io.weft.parcel.Parcel;
 import io.weft.protocol.BlockHost;
 import io.weft.protocol.Failure;
 import io.weft.protocol.OutputTable;
@@ -158,7 +159,7 @@ final class FakeExecutor {
       return new TaskReport.Failed(Failure.of(code, "thrown"));
     }
     if (world.program.stageOf(task).kind() == Stage.Kind.RESULT) {
-      return new TaskReport.Returned(List.of(), new byte[0]);
+      return new TaskReport.Returned(Parcel.EMPTY, 0, new byte[0]);
     }
     long bytes = nature.sparse() && value.digest() % 2 == 0 ? 0 : 1;
     long fingerprint = world.blindFingerprints ? 0 : value.digest();

@@ -15,15 +15,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Stores a partition on disk and, if it fits the budget, in the executor's memory as well. */
+/**
+ * Stores a partition on disk and, if that is wanted and it fits, in the executor's memory as well.
+ */
 public final class CacheWriter {
   private final Task task;
   private final MemoryPool pool;
   private final Budget budget;
-  private @Nullable List<byte[]> frames = new ArrayList<>();
+  private @Nullable List<byte[]> frames;
   private long heldBytes;
 
-  public CacheWriter(Task task, MemoryPool pool) {
+  public CacheWriter(Task task, MemoryPool pool, boolean inMemory) {
+    this.frames = inMemory ? new ArrayList<>() : null;
     this.task = task;
     this.pool = pool;
     this.budget = task.memory().newBudget();

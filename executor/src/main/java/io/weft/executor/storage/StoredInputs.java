@@ -56,13 +56,8 @@ public final class StoredInputs {
     if (frames.isEmpty()) {
       return open(table, partition, partition + 1, 0);
     }
-    return inMemory(task, frames.get());
-  }
-
-  /** Returns the pages of frames that are in memory. */
-  public static Pages inMemory(Task task, List<byte[]> frames) {
     RecordReader reader = new RecordReader(task.scope());
-    FrameSource source = FrameSource.of(frames);
+    FrameSource source = FrameSource.of(frames.get());
     return () -> {
       task.checkAlive();
       return reader.next(source);

@@ -1,8 +1,5 @@
-package io.weft.executor.pipeline;
+package io.weft.codec;
 
-import io.weft.codec.Decoder;
-import io.weft.codec.Encoder;
-import io.weft.codec.Scope;
 import org.jspecify.annotations.Nullable;
 
 /** Makes copies that share nothing mutable with their originals. */

@@ -1,0 +1,150 @@
+package io.weft.master;
+
+import io.weft.ErrorCode;
+import io.weft.WeftException;
+import io.weft.io.FileSystems;
+import io.weft.io.Io;
+import io.weft.parcel.Parcel;
+import io.weft.plan.Action;
+import io.weft.plan.Node;
+import io.weft.plan.Operator;
+import io.weft.plan.ParcelSource;
+import io.weft.plan.PostOrder;
+import io.weft.plan.Source;
+import io.weft.plan.Unreachable;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+
+/**
+ * Writes checkpoints before the action that first needs their datasets, which then reads them. So a
+ * dataset is computed once, and all readers see the same records.
+ *
+ * <p>Besides those that the program asks for, it cuts a lineage that has grown long. Length counts
+ * the steps that store or hold a whole dataset. It cuts only where records would be encoded anyway,
+ * so that a checkpoint cannot fail a program that works without one.
+ */
+final class Checkpoints {
+  /** Long enough to make a checkpoint a small part of the work that it saves from being redone. */
+  private static final int MAX_LENGTH = 48;
+
+  /** A cached dataset is cut first, since it is the program's own choice of what to keep. */
+  private static final int MAX_CACHED_LENGTH = 40;
+
+  private final Master master;
+  private final ContextJobs jobs;
+  private final Map<Node, Lock> locks = Collections.synchronizedMap(new WeakHashMap<>());
+  private volatile Path area;
+
+  Checkpoints(Master master, ContextJobs jobs) {
+    this.master = master;
+    this.jobs = jobs;
+    this.area = master.workspace().area("checkpoints");
+  }
+
+  Path area() {
+    return area;
+  }
+
+  void moveTo(String directory) {
+    try {
+      area = master.workspace().areaIn(new Path(directory));
+    } catch (IOException e) {
+      throw new WeftException(
+          ErrorCode.IO_FAILED,
+          "Cannot keep checkpoints in %s: %s".formatted(directory, e.getMessage()),
+          e);
+    }
+  }
+
+  /** Writes the checkpoints that are due in the lineage of {@code last}, oldest first. */
+  void writeDue(Node last) {
+    Map<Integer, Integer> lengths = new HashMap<>();
+    // Nodes leave the queue as they are done, so that what lies behind a cut can be collected.
+    Deque<Node> lineage = PostOrder.of(last, Node::inputs);
+    while (!lineage.isEmpty()) {
+      Node node = lineage.remove();
+      boolean encodesInputs = node.isShuffle() || node.operator() instanceof Operator.Keyed;
+      boolean isCached = node.cacheWriter().isPresent();
+      int length = 0;
+      for (Node input : node.inputs()) {
+        if (encodesInputs
+            && !input.isShuffle()
+            && lengths.getOrDefault(input.id(), 0) >= MAX_LENGTH) {
+          write(input);
+          lengths.remove(input.id());
+        }
+        int step = encodesInputs && !input.isShuffle() ? 1 : 0;
+        length = Math.max(length, lengths.getOrDefault(input.id(), 0) + step);
+      }
+      if (node.awaitsCheckpoint() || (isCached && length >= MAX_CACHED_LENGTH)) {
+        write(node);
+      } else {
+        lengths.put(node.id(), length + (isCached ? 1 : 0));
+      }
+    }
+  }
+
+  private void write(Node node) {
+    Lock lock = locks.computeIfAbsent(node, unused -> new ReentrantLock());
+    lock.lock();
+    try {
+      if (node.checkpointDirectory().isEmpty()) {
+        writeFiles(node, master.workspace().newPath(area));
+      }
+    } finally {
+      lock.unlock();
+    }
+    master.collector().afterCut();
+  }
+
+  private void writeFiles(Node node, Path directory) {
+    Workspace workspace = master.workspace();
+    Action action =
+        Action.onAll(node, Action.Kind.PURE, "checkpoint of " + node.site())
+            .endingWith(new Operator.Return(FileSystems.encode(directory), 0, Long.MAX_VALUE));
+    try {
+      List<Parcel> parcels = jobs.run(action).stream().map(RunningJob.Result::records).toList();
+      List<List<String>> hosts = Io.get(() -> hostsOf(parcels, directory));
+      Source source = new ParcelSource(parcels, hosts::get);
+      Unreachable.then(source, () -> workspace.discard(directory));
+      node.cutAt(source, directory.toString()).ifPresent(master::release);
+    } catch (RuntimeException e) {
+      workspace.discard(directory);
+      throw e;
+    }
+  }
+
+  /** Returns the hosts of each file's first block. Its writer's host has the other blocks too. */
+  private List<List<String>> hostsOf(List<Parcel> parcels, Path directory) throws IOException {
+    Map<String, List<String>> byName = new HashMap<>();
+    if (master.fileSystems().of(directory) instanceof DistributedFileSystem hdfs
+        && parcels.stream().anyMatch(Parcel.InFile.class::isInstance)) {
+      for (RemoteIterator<LocatedFileStatus> files = hdfs.listLocatedStatus(directory);
+          files.hasNext(); ) {
+        LocatedFileStatus file = files.next();
+        if (file.getLen() > 0) {
+          byName.put(file.getPath().getName(), List.of(file.getBlockLocations()[0].getHosts()));
+        }
+      }
+    }
+    return parcels.stream()
+        .map(
+            parcel ->
+                parcel instanceof Parcel.InFile file
+                    ? FileSystems.decode(file.path()).getName()
+                    : "")
+        .map(name -> byName.getOrDefault(name, List.of()))
+        .toList();
+  }
+}
