@@ -60,7 +60,7 @@ public final class Journal implements AutoCloseable {
       String[] fields = line.split("\t", -1);
       if (fields[0].equals(Entry.STAGING.name())) {
         Path staging = FileSystems.decode(fields[1]);
-        fileSystems.of(staging).delete(staging, true);
+        StagedDirectory.delete(fileSystems.of(staging), staging);
       }
     }
   }

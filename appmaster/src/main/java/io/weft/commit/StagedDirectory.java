@@ -86,9 +86,16 @@ public final class StagedDirectory implements AutoCloseable {
   /** Deletes all that was not published. */
   @Override
   public void close() throws IOException {
-    // On a local disk, a straggler may add its file between the emptying and the removal.
-    for (int i = 0; i < DELETE_TRIES; i++) {
-      if (fileSystem.delete(staging, true) || !fileSystem.exists(staging)) {
+    delete(fileSystem, staging);
+  }
+
+  /**
+   * Deletes a staging directory if it was ever made; where it could not be, HDFS refuses the delete
+   * too. On a local disk, a straggler may add its file between the emptying and the removal.
+   */
+  static void delete(FileSystem fileSystem, Path staging) throws IOException {
+    for (int i = 0; i < DELETE_TRIES && fileSystem.exists(staging); i++) {
+      if (fileSystem.delete(staging, true)) {
         return;
       }
     }
