@@ -127,6 +127,15 @@ class TextInputTest {
     assertThat(read("valid")).containsExactly("\uFFFD");
   }
 
+  @Test
+  void aNamedCharsetIsUsedIfItExtendsAscii() throws IOException {
+    String file = write("latin", "tea\ncafé\n".getBytes(ISO_8859_1));
+    assertThat(WEFT.textFile(file, ISO_8859_1).collect()).containsExactly("tea", "café");
+    assertThat(WEFT.textFile(file, UTF_8).collect()).containsExactly("tea", "caf\uFFFD");
+    assertThatThrownBy(() -> WEFT.textFile(file, UTF_16).collect())
+        .hasMessageContaining("UTF-16 cannot be cut into lines");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"a.gz", "a.bz2", "a.deflate"})
   void aCompressedFileIsReadToTheEndOfItsLastStream(String name) throws IOException {

@@ -1,5 +1,7 @@
 package io.weft.examples;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.weft.LongAccumulator;
 import io.weft.Pair;
 import io.weft.Rdd;
@@ -42,7 +44,8 @@ public final class AccessLogStats {
     }
     try (WeftContext weft = WeftContext.create()) {
       LongAccumulator rejected = weft.longAccumulator();
-      List<String> table = dailyTable(parse(weft.textFile(args[0]), rejected));
+      // Naming the charset lets stray bytes pass, which any client can put into a log.
+      List<String> table = dailyTable(parse(weft.textFile(args[0], UTF_8), rejected));
       if (table.isEmpty() && rejected.sum() > 0) {
         throw new IllegalArgumentException(
             "No line of %s is in Apache's combined log format, which looks like this: %s"

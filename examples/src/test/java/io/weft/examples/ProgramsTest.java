@@ -1,5 +1,6 @@
 package io.weft.examples;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -57,6 +58,15 @@ class ProgramsTest {
         .containsExactly("2025-12-31\t1\t1\t0", "2026-03-09\t1\t1\t1", "2026-03-10\t3\t2\t1");
     assertThat(printed.toString(UTF_8))
         .containsIgnoringNewLines(String.join("", written()) + "Rejected lines: 2");
+  }
+
+  @Test
+  void accessLogStatsCountsARequestWithAStrayByte() throws IOException {
+    String[] arguments = arguments();
+    String line = request("192.0.2.1", "10/Mar/2026:08:00:00 +0000", 200).replace("curl", "café");
+    Files.writeString(Path.of(arguments[0], "log"), line, ISO_8859_1);
+    AccessLogStats.main(arguments);
+    assertThat(written()).containsExactly("2026-03-10\t1\t1\t0");
   }
 
   @Test
