@@ -1,5 +1,6 @@
 package io.weft;
 
+import io.weft.plan.Tally;
 import java.io.Serializable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +15,25 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what is added
  * @param <R> the sum
  */
-public interface Accumulator<T extends @Nullable Object, R> extends Serializable {
+public abstract sealed class Accumulator<T extends @Nullable Object, R> implements Serializable
+    permits LongAccumulator, DoubleAccumulator, CollectionAccumulator, CustomAccumulator {
+  Accumulator() {}
+
   /** Adds {@code value}, in a task or in the program. */
-  void add(T value);
+  public abstract void add(T value);
 
   /** Returns the sum of the finished tasks. Only the program can call this. */
-  R value();
+  public abstract R value();
 
   /** Starts over from zero. Only the program can call this. */
-  void reset();
+  public final void reset() {
+    tally().reset();
+  }
 
   /** Returns the name that the accumulator was given, if any. */
-  Optional<String> name();
+  public final Optional<String> name() {
+    return tally().name();
+  }
+
+  abstract Tally<?> tally();
 }

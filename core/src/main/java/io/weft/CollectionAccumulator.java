@@ -1,8 +1,8 @@
 package io.weft;
 
+import io.weft.plan.Tally;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * driver's memory. Get one from {@link WeftContext#collectionAccumulator()}.
  */
 public final class CollectionAccumulator<T extends @Nullable Object>
-    implements Accumulator<T, List<T>> {
+    extends Accumulator<T, List<T>> {
   private final Accumulator<T, List<T>> list;
 
   CollectionAccumulator(@Nullable String name, WeftContext context) {
@@ -40,12 +40,7 @@ public final class CollectionAccumulator<T extends @Nullable Object>
   }
 
   @Override
-  public void reset() {
-    list.reset();
-  }
-
-  @Override
-  public Optional<String> name() {
-    return list.name();
+  Tally<?> tally() {
+    return list.tally();
   }
 }

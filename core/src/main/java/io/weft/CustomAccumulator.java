@@ -5,11 +5,10 @@ import io.weft.codec.Erased;
 import io.weft.function.Function2;
 import io.weft.plan.CurrentTask;
 import io.weft.plan.Tally;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An accumulator with the program's own arithmetic, which is given copies that it may keep. */
-final class CustomAccumulator<T extends @Nullable Object, R> implements Accumulator<T, R> {
+final class CustomAccumulator<T extends @Nullable Object, R> extends Accumulator<T, R> {
   private final Function2<R, T, R> add;
   private final Tally<R> tally;
   private transient @Nullable Copier copier;
@@ -38,13 +37,8 @@ final class CustomAccumulator<T extends @Nullable Object, R> implements Accumula
   }
 
   @Override
-  public void reset() {
-    tally.reset();
-  }
-
-  @Override
-  public Optional<String> name() {
-    return tally.name();
+  Tally<?> tally() {
+    return tally;
   }
 
   private synchronized <V extends @Nullable Object> V copyOf(V value) {

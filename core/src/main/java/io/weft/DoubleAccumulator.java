@@ -1,14 +1,13 @@
 package io.weft;
 
 import io.weft.plan.Tally;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sums and counts numbers, in an order that does not depend on which task ends first. Get one from
  * {@link WeftContext#doubleAccumulator()}.
  */
-public final class DoubleAccumulator implements Accumulator<Double, Double> {
+public final class DoubleAccumulator extends Accumulator<Double, Double> {
   private final Tally<StatCounter> tally;
 
   DoubleAccumulator(@Nullable String name, ClassLoader loader) {
@@ -46,12 +45,7 @@ public final class DoubleAccumulator implements Accumulator<Double, Double> {
   }
 
   @Override
-  public void reset() {
-    tally.reset();
-  }
-
-  @Override
-  public Optional<String> name() {
-    return tally.name();
+  Tally<?> tally() {
+    return tally;
   }
 }

@@ -1,11 +1,10 @@
 package io.weft;
 
 import io.weft.plan.Tally;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Sums and counts whole numbers. Get one from {@link WeftContext#longAccumulator()}. */
-public final class LongAccumulator implements Accumulator<Long, Long> {
+public final class LongAccumulator extends Accumulator<Long, Long> {
   private record Sum(long sum, long count) {
     Sum plus(long value) {
       return new Sum(sum + value, count + 1);
@@ -54,12 +53,7 @@ public final class LongAccumulator implements Accumulator<Long, Long> {
   }
 
   @Override
-  public void reset() {
-    tally.reset();
-  }
-
-  @Override
-  public Optional<String> name() {
-    return tally.name();
+  Tally<?> tally() {
+    return tally;
   }
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -232,6 +233,11 @@ public final class WeftContext implements AutoCloseable {
   /** Cancels all running jobs of this context. Their actions throw a {@link WeftException}. */
   public void cancelAllJobs() {
     engine.jobs().cancelAll();
+  }
+
+  /** Returns the application's Hadoop configuration. What is set in it applies to later jobs. */
+  public Configuration hadoopConfiguration() {
+    return engine.hadoop();
   }
 
   /** Returns the number of partitions that {@link #parallelize(List)} makes. */

@@ -1,6 +1,7 @@
 package io.weft.input;
 
 import io.weft.io.Io;
+import io.weft.plan.Hosts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +26,6 @@ record InputFile(FileStatus status, List<BlockLocation> blocks) {
         }
       }
     }
-    long most = stored.values().stream().reduce(0L, Math::max);
-    return stored.entrySet().stream()
-        .filter(host -> 2 * host.getValue() >= most)
-        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .map(Map.Entry::getKey)
-        .toList();
+    return Hosts.best(stored);
   }
 }

@@ -43,6 +43,7 @@ public final class Master implements AutoCloseable {
   private final Cluster cluster;
   private final ClassLoader programLoader;
   private final int parallelism;
+  private final HadoopSettings hadoopSettings;
   private final FileSystems fileSystems;
   private final Journal journal;
   private final Workspace workspace;
@@ -71,7 +72,8 @@ public final class Master implements AutoCloseable {
     this.cluster = cluster;
     this.programLoader = programLoader;
     this.parallelism = executors * config.get(Settings.EXECUTOR_CORES);
-    this.fileSystems = new FileSystems(hadoop);
+    this.hadoopSettings = new HadoopSettings(hadoop);
+    this.fileSystems = hadoopSettings.newFileSystems();
     this.journal = new Journal(fileSystems, journalDirectory);
     this.workspace = new Workspace(workDirectory, fileSystems, journal);
     this.loop = started;
@@ -80,6 +82,7 @@ public final class Master implements AutoCloseable {
         new Planner(
             cluster::locate,
             executors > 1,
+            hadoopSettings::changes,
             stage -> started.signal(new Signal.StageReleased(stage, true)));
     cluster.start(signal -> started.signal(KeyCheck.apply(signal, programLoader)));
   }
@@ -130,6 +133,10 @@ public final class Master implements AutoCloseable {
 
   FileSystems fileSystems() {
     return fileSystems;
+  }
+
+  HadoopSettings hadoopSettings() {
+    return hadoopSettings;
   }
 
   Workspace workspace() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** One context's use of a master. Closing it ends the context's jobs and listeners. */
@@ -46,6 +47,7 @@ final class Session implements Engine {
 
   @Override
   public Source textFiles(String paths, int minPartitions) {
+    master.hadoopSettings().checkLinesAreRecords();
     return new TextFiles(paths, minPartitions, master.parallelism(), master.fileSystems());
   }
 
@@ -93,6 +95,11 @@ final class Session implements Engine {
   @Override
   public String checkpointDirectory() {
     return checkpoints.area().toString();
+  }
+
+  @Override
+  public Configuration hadoop() {
+    return master.hadoopSettings().handOut();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.weft.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.Pair;
 import io.weft.plan.Action;
 import io.weft.plan.Closures;
 import io.weft.plan.Node;
@@ -21,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -31,6 +33,7 @@ import java.util.stream.IntStream;
 public final class Planner {
   private final Function<String, Place> locate;
   private final boolean compress;
+  private final Supplier<List<Pair<String, String>>> hadoop;
   private final IntConsumer unreachable;
   private final AtomicInteger stageIds = new AtomicInteger();
   private final Map<Integer, Stage> stagesOfWriters = new ConcurrentHashMap<>();
@@ -40,7 +43,12 @@ public final class Planner {
    *
    * @param unreachable is told the id of each stage that no later job can need
    */
-  public Planner(Function<String, Place> locate, boolean compress, IntConsumer unreachable) {
+  public Planner(
+      Function<String, Place> locate,
+      boolean compress,
+      Supplier<List<Pair<String, String>>> hadoop,
+      IntConsumer unreachable) {
+    this.hadoop = hadoop;
     this.locate = locate;
     this.compress = compress;
     this.unreachable = unreachable;
@@ -80,7 +88,8 @@ public final class Planner {
     List<Stage.Input> inputs =
         partitions.stream().map(partition -> input(segment.leaves(partition), thinned)).toList();
     int[] numbers = partitions.stream().mapToInt(Integer::intValue).toArray();
-    byte[] plan = Wire.encode(new StagePlan(steps, numbers, segment.memoryShares(), compress));
+    byte[] plan =
+        Wire.encode(new StagePlan(steps, numbers, segment.memoryShares(), compress, hadoop.get()));
     Stage stage =
         new Stage(
             stageIds.getAndIncrement(), segment.terminal().site(), kind, plan, shuffles, inputs);

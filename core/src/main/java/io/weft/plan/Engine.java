@@ -6,6 +6,7 @@ import io.weft.event.Event;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** What the API needs from the engine behind it. Any thread may call it. */
@@ -51,6 +52,9 @@ public interface Engine extends AutoCloseable {
   String checkpointDirectory();
 
   JobControl jobs();
+
+  /** Returns the configuration that the program may change, for its later jobs. */
+  Configuration hadoop();
 
   void addListener(Consumer<Event> listener);
 

@@ -1,5 +1,6 @@
 package io.weft.plan;
 
+import io.weft.Pair;
 import java.util.List;
 
 /**
@@ -10,8 +11,14 @@ import java.util.List;
  * @param memoryShares into how many equal budgets a task's memory is cut. Budgets decide when
  *     operators spill, and so the order of their output, so they never depend on other tasks.
  * @param compress whether stored output is worth compressing
+ * @param hadoop what the program has set in its Hadoop configuration
  */
-public record StagePlan(List<Step> steps, int[] partitions, int memoryShares, boolean compress) {
+public record StagePlan(
+    List<Step> steps,
+    int[] partitions,
+    int memoryShares,
+    boolean compress,
+    List<Pair<String, String>> hadoop) {
   /**
    * One operator.
    *

@@ -94,7 +94,7 @@ public final class Executor implements AutoCloseable {
 
   private void launch(ToExecutor.Launch launch) {
     for (ToExecutor.Plan plan : launch.plans()) {
-      plans.put(plan.stage(), new LoadedPlan(plan.bytes(), resources.loader()));
+      plans.put(plan.stage(), new LoadedPlan(plan.bytes(), resources));
     }
     launch.tables().forEach(table -> tables.put(table.stage(), table));
     Map<Integer, OutputTable> current = Map.copyOf(tables);

@@ -1,6 +1,7 @@
 package io.weft.executor;
 
 import io.weft.codec.References;
+import io.weft.io.FileSystems;
 import io.weft.plan.Closures;
 import io.weft.plan.Operator;
 import io.weft.plan.StagePlan;
@@ -22,16 +23,22 @@ final class LoadedPlan {
 
   private final StagePlan plan;
   private final ClassLoader loader;
+  private final FileSystems fileSystems;
   private final AtomicReferenceArray<@Nullable Operator> shared;
 
-  LoadedPlan(byte[] bytes, ClassLoader loader) {
+  LoadedPlan(byte[] bytes, Resources resources) {
     this.plan = Wire.decode(bytes, StagePlan.class);
-    this.loader = loader;
+    this.loader = resources.loader();
+    this.fileSystems = resources.fileSystems(plan.hadoop());
     this.shared = new AtomicReferenceArray<>(plan.steps().size());
   }
 
   StagePlan plan() {
     return plan;
+  }
+
+  FileSystems fileSystems() {
+    return fileSystems;
   }
 
   StagePlan.Step step(int index) {

@@ -62,11 +62,11 @@ final class Pipeline {
     } else if (terminal.operator instanceof Operator.WriteCache write) {
       return report(new CacheWriter(task, resources.pool(), write.inMemory()).write(records));
     } else if (terminal.operator instanceof Operator.WriteText write) {
-      TextWriter.write(task, records, write.directory(), resources.fileSystems());
+      TextWriter.write(task, records, write.directory(), plan.fileSystems());
       return new TaskReport.Returned(Parcel.EMPTY, 0, notes());
     }
     ResultWriter result =
-        new ResultWriter(task, (Operator.Return) terminal.operator, resources.fileSystems());
+        new ResultWriter(task, (Operator.Return) terminal.operator, plan.fileSystems());
     records.drainTo(result);
     return result.finish(notes());
   }

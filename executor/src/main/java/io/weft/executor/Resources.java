@@ -1,9 +1,12 @@
 package io.weft.executor;
 
+import io.weft.Pair;
 import io.weft.config.Settings;
 import io.weft.config.Size;
 import io.weft.executor.memory.MemoryPool;
 import io.weft.io.FileSystems;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * What all the tasks of an executor share.
@@ -31,5 +34,15 @@ record Resources(
 
   ClassLoader loader() {
     return environment.programLoader();
+  }
+
+  /** Returns the file systems as the program has configured them. */
+  FileSystems fileSystems(List<Pair<String, String>> changes) {
+    if (changes.isEmpty()) {
+      return fileSystems;
+    }
+    Configuration hadoop = new Configuration(environment.hadoop());
+    changes.forEach(change -> hadoop.set(change.key(), change.value()));
+    return new FileSystems(hadoop);
   }
 }

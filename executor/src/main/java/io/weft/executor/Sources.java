@@ -33,7 +33,7 @@ final class Sources {
     this.stored =
         new StoredInputs(
             task, assignment.tables(), environment.node(), environment.fetcher(), resources.pool());
-    this.fileSystems = resources.fileSystems();
+    this.fileSystems = assignment.plan().fileSystems();
     for (Split split : assignment.task().splits()) {
       splits.put(new Part(split.dataset(), split.partition()), split);
     }
