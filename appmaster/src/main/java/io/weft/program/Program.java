@@ -66,11 +66,12 @@ public final class Program {
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
       if (link instanceof WeftException) {
-        return text.add(link.getMessage()).toString();
+        return text.add(RemoteTraces.removeFrom(String.valueOf(link.getMessage()))).toString();
       }
       boolean onlyWraps =
           link.getCause() != null && link.getCause().toString().equals(link.getMessage());
-      text.add((onlyWraps ? link.getClass().getName() : link.toString()) + frames(link));
+      String headline = onlyWraps ? link.getClass().getName() : link.toString();
+      text.add(RemoteTraces.removeFrom(headline) + frames(link));
     }
     return thrown instanceof OutOfMemoryError
         ? text + "\nThe driver ran out of memory. Raise --driver-memory."

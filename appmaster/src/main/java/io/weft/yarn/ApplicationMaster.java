@@ -10,6 +10,7 @@ import io.weft.master.Master;
 import io.weft.program.Outcome;
 import io.weft.program.Program;
 import io.weft.program.ProgressTracker;
+import io.weft.program.RemoteTraces;
 import io.weft.transport.Server;
 import java.io.IOException;
 import java.net.URLClassLoader;
@@ -96,7 +97,9 @@ public final class ApplicationMaster {
     try {
       staging.remove(hadoop);
     } catch (IOException e) {
-      System.err.println("Could not remove " + staging.directory() + ": " + e.getMessage());
+      System.err.println(
+          RemoteTraces.removeFrom(
+              "Could not remove " + staging.directory() + ": " + e.getMessage()));
     }
     if (programOutcome.isPresent()) {
       report(outcome);

@@ -2,6 +2,7 @@ package io.weft.client;
 
 import io.weft.WeftException;
 import io.weft.program.Outcome;
+import io.weft.program.RemoteTraces;
 import java.util.concurrent.ExecutionException;
 import org.apache.hadoop.ipc.RemoteException;
 import org.apache.log4j.Level;
@@ -56,7 +57,7 @@ public final class Client {
         new Outcome(USAGE_ERROR, e.getMessage() + " (see '" + command + " --help')"));
   }
 
-  /** Hadoop's remote exceptions carry the server's stack trace in their messages. */
+  /** Returns what a user needs to know of a failure. */
   static String describe(Throwable e) {
     // An HDFS stream throws its failure again on closing, which Java takes for self-suppression.
     boolean wrapper =
@@ -69,6 +70,6 @@ public final class Client {
         e instanceof WeftException || e instanceof RemoteException
             ? String.valueOf(e.getMessage())
             : e.toString();
-    return e instanceof WeftException ? text : text.split("\n\tat ", 2)[0];
+    return RemoteTraces.removeFrom(text);
   }
 }

@@ -85,6 +85,13 @@ class MistakesIT {
   }
 
   @Test
+  void outputThatCannotBeCreated() throws Exception {
+    assertThat(wordCount("/mistakes/numbers", "/mistakes/numbers/out").fails())
+        .contains("/mistakes/numbers/out", "is not a directory")
+        .hasLineCount(1);
+  }
+
+  @Test
   void lambdaThatCannotBeSerialized() throws Exception {
     assertThat(cluster.run(Mistakes.class, "capture").fails())
         .contains("java.lang.Thread", "Mistakes.java:");
