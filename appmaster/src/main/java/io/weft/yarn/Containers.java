@@ -100,7 +100,8 @@ public final class Containers {
   ContainerLaunchContext executor(List<String> arguments) throws IOException {
     MemoryLayout memory = memory(Settings.EXECUTOR_MEMORY);
     List<String> options = new ArrayList<>(memory.options());
-    options.addAll(List.of("-XX:+UseParallelGC", "-Xms" + memory.heapMegabytes() + "m"));
+    options.add("-XX:+UseParallelGC");
+    options.addAll(memory.generations(config.get(Settings.EXECUTOR_CORES)));
     return context(ExecutorMain.class, options, Settings.EXECUTOR_JAVA_OPTIONS, arguments);
   }
 
@@ -128,6 +129,10 @@ public final class Containers {
     words.addAll(options);
     if (userOptions.stream().anyMatch(COLLECTOR.asMatchPredicate())) {
       words.removeIf(COLLECTOR.asMatchPredicate());
+    }
+    // A JVM refuses to start with more heap than it may have.
+    if (userOptions.stream().anyMatch(option -> option.startsWith("-Xmx"))) {
+      words.removeIf(word -> word.startsWith("-Xms") || word.startsWith("-XX:NewSize="));
     }
     words.addAll(userOptions);
     words.add("-D" + Launcher.CONTAINER_MAIN + "=" + main.getName());

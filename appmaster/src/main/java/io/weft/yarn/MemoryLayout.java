@@ -14,12 +14,27 @@ record MemoryLayout(long containerMegabytes) {
   /** What the collector's tables leave of the memory that they share with the heap. */
   private static final double HEAP_SHARE = 0.95;
 
+  private static final long YOUNG_MEGABYTES_PER_CORE = 128;
+
   long directMegabytes() {
     return Math.min(1024, Math.max(64, containerMegabytes / 16));
   }
 
   long heapMegabytes() {
     return (long) ((containerMegabytes - FIXED_MEGABYTES - directMegabytes()) * HEAP_SHARE);
+  }
+
+  /**
+   * Sizes the parallel collector's generations. The old one starts at its full size, since it would
+   * grow only by full collections. The young one starts small, since the first touch of each page
+   * costs a fault, and grows if collecting takes over a tenth of the time.
+   */
+  List<String> generations(int cores) {
+    long young = Math.min(heapMegabytes() / 3, YOUNG_MEGABYTES_PER_CORE * Math.max(2, cores));
+    return List.of(
+        "-Xms" + (heapMegabytes() * 2 / 3 + young) + "m",
+        "-XX:NewSize=" + young + "m",
+        "-XX:GCTimeRatio=9");
   }
 
   List<String> options() {
