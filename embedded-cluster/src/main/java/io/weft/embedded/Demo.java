@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.fs.FileUtil;
 
-/** {@code scripts/weft demo [LOG_FILE]}: runs {@link AccessLogStats} on an embedded cluster. */
+/**
+ * {@code scripts/weft demo [LOG_FILE]}: runs {@link AccessLogStats} on an embedded cluster. The
+ * script removes the temporary directory afterwards.
+ */
 public final class Demo {
   private static final int GENERATED_LINES = 200_000;
   private static final long SEED = 1;
@@ -32,7 +34,7 @@ public final class Demo {
       fail("There is no file at " + given.get() + ".");
     }
     Path directory = Files.createTempDirectory("weft-demo");
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(directory)));
+    Runtime.getRuntime().addShutdownHook(new Thread(Demo::stopChildren));
     Path log = given.orElse(directory.resolve("access.log"));
     if (given.isEmpty()) {
       System.err.printf(
@@ -59,9 +61,8 @@ public final class Demo {
   }
 
   /** After Ctrl-C the client and the containers are still there. */
-  private static void cleanUp(Path directory) {
+  private static void stopChildren() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-    FileUtil.fullyDelete(directory.toFile());
   }
 
   private static void fail(String reason) {

@@ -37,7 +37,8 @@ public final class EmbeddedCluster implements AutoCloseable {
       """
       #!/bin/sh
       shift
-      exec "$JAVA_HOME/bin/java" $HADOOP_CLIENT_OPTS org.apache.hadoop.util.RunJar "$@"
+      exec "$JAVA_HOME/bin/java" -XX:-UsePerfData "-Djava.io.tmpdir=$HADOOP_CONF_DIR/../tmp" \\
+        $HADOOP_CLIENT_OPTS org.apache.hadoop.util.RunJar "$@"
       """;
 
   private final Path distribution;
