@@ -6,6 +6,7 @@ import io.weft.container.LaunchSpec;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,13 +20,30 @@ final class ClusterSettings {
   /** The name of {@link #siteFiles} in a container's working directory. */
   static final String SITE_JAR = "weft-hadoop.jar";
 
+  private static final String HDFS_SITE = "hdfs-site.xml";
   private static final List<String> SITE_FILES =
-      List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml");
+      List.of("core-site.xml", HDFS_SITE, "yarn-site.xml", "mapred-site.xml");
 
   /** A Java property that this JVM could not fill in, which a shell would choke on. */
   private static final Pattern UNRESOLVED = Pattern.compile("\\$\\{\\w+\\.");
 
+  /**
+   * Closing an HDFS file waits for a DataNode's report, by default in steps of 400 ms and up. The
+   * step doubles, so these retries are in sum at least as patient.
+   */
+  private static final Map<String, String> QUICK_CLOSE =
+      Map.of(
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5",
+          "dfs.client.block.write.locateFollowingBlock.retries", "12");
+
   private ClusterSettings() {}
+
+  /** Returns the client's own configuration, with the HDFS settings that containers will have. */
+  static Configuration forClient() {
+    Configuration hadoop = new YarnConfiguration();
+    hadoop.addResource(read(HDFS_SITE));
+    return hadoop;
+  }
 
   /**
    * Returns a jar of the client's site files. It comes first on a container's class path, so that a
@@ -70,6 +88,10 @@ final class ClusterSettings {
   private static Configuration read(String name) {
     Configuration site = new Configuration(false);
     site.addResource(name);
+    if (name.equals(HDFS_SITE)
+        && QUICK_CLOSE.keySet().stream().allMatch(key -> site.get(key) == null)) {
+      QUICK_CLOSE.forEach(site::set);
+    }
     return site;
   }
 }

@@ -22,13 +22,12 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.client.api.YarnClientApplication;
 import org.apache.hadoop.yarn.client.util.YarnClientUtils;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Runs a program as a YARN application. */
 final class YarnRun {
   private static final int SECRET_BYTES = 32;
 
-  private final Configuration hadoop = new YarnConfiguration();
+  private final Configuration hadoop = ClusterSettings.forClient();
   private final Distribution distribution;
   private final Submission submission;
   private final Config config;

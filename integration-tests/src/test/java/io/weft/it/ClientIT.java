@@ -122,10 +122,17 @@ class ClientIT {
     List<String> options =
         List.of(
             "--conf=weft.driver.java.options=-Dx='a \"b\" $HOME {{PWD}}' -XX:+UseG1GC",
-            "--conf=weft.executor.java.options=-Dx=`id`;\\");
+            "--conf=weft.executor.java.options=-Xmx200m -Dx=`id`;\\");
 
     assertThat(cluster.run(options, Surroundings.class, "property:x").succeeds())
         .containsExactly("a \"b\" $HOME {{PWD}}", "`id`;\\");
+  }
+
+  @Test
+  void containersHaveTheShortDelayForClosingHdfsFiles() throws Exception {
+    String delay = "hadoop:dfs.client.block.write.locateFollowingBlock.initial.delay.ms";
+
+    assertThat(cluster.run(Surroundings.class, delay).succeeds()).containsExactly("5", "5");
   }
 
   @Test

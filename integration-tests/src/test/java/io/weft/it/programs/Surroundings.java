@@ -6,8 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
 
-/** Prints what the driver and a task find around them: the given files, a property and classes. */
+/** Prints what the driver and a task find around them: files, properties, settings and classes. */
 public final class Surroundings {
   private Surroundings() {}
 
@@ -39,6 +40,9 @@ public final class Surroundings {
       }
       if (what.startsWith("property:")) {
         return System.getProperty(name);
+      }
+      if (what.startsWith("hadoop:")) {
+        return new HdfsConfiguration().get(name);
       }
       Class<?> type = Class.forName(name, false, Surroundings.class.getClassLoader());
       return "jar of "
