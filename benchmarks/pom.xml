@@ -34,6 +34,12 @@
       <artifactId>weft-appmaster</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs-client</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -55,7 +61,7 @@
   </build>
 
   <profiles>
-    <!-- Adds Spark's side of each workload. -->
+    <!-- Adds Spark's side of each workload, and of the cross-check. -->
     <profile>
       <id>spark</id>
       <dependencies>
@@ -79,6 +85,15 @@
                   <compileSourceRoots>
                     <root>${project.basedir}/src/main/java</root>
                     <root>${project.basedir}/src/spark/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java</root>
+                    <root>${project.basedir}/src/spark-test/java</root>
                   </compileSourceRoots>
                 </configuration>
               </execution>
