@@ -161,13 +161,12 @@ public sealed class Rdd<T extends @Nullable Object> permits PairRdd, DoubleRdd {
 
   /** Returns each partition as one list, which must fit in memory. */
   public Rdd<List<T>> glom() {
-    return copies()
-        .foldPartitions(
-            ArrayList::new,
-            (list, record) -> {
-              list.add(record);
-              return list;
-            });
+    return keepPartitions(
+        ArrayList::new,
+        (list, record) -> {
+          list.add(record);
+          return list;
+        });
   }
 
   /** Like {@link #pipe(List)}, for a command whose words are separated by white space. */
@@ -581,7 +580,7 @@ public sealed class Rdd<T extends @Nullable Object> permits PairRdd, DoubleRdd {
   /** Like {@link #aggregate}, in at most so many rounds, the program's included. */
   public <A extends @Nullable Object> A treeAggregate(
       A zero, Function2<A, T, A> add, Function2<A, A, A> merge, int depth) {
-    return Reductions.aggregate(copies(), zero, add, merge, depth);
+    return Reductions.aggregate(this, zero, add, merge, depth);
   }
 
   // Actions with effects
@@ -745,14 +744,15 @@ public sealed class Rdd<T extends @Nullable Object> permits PairRdd, DoubleRdd {
         new Operator.PerPartition(index -> new Operator.Filter(predicates.call(index))), true);
   }
 
-  /** Returns one record for each partition. */
+  /** Returns one record for each partition. {@code add} must not keep the records that it gets. */
   <A extends @Nullable Object> Rdd<A> foldPartitions(Function0<A> start, Function2<A, T, A> add) {
-    return then(new Operator.Fold(start, add), false);
+    return then(new Operator.Fold(start, add, /* keeps= */ false), false);
   }
 
-  /** Returns the same records as objects that a function may keep or change. */
-  Rdd<T> copies() {
-    return then(new Operator.Copy(), true);
+  /** Like {@link #foldPartitions}, for a function that may keep them. See {@link Operator.Fold}. */
+  <A extends @Nullable Object> Rdd<A> keepPartitions(
+      @Nullable Function0<A> start, Function2<A, T, A> add) {
+    return then(new Operator.Fold(start, add, /* keeps= */ true), false);
   }
 
   List<T> collect(Action.Kind kind) {

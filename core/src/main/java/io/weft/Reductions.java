@@ -2,9 +2,7 @@ package io.weft;
 
 import io.weft.function.Function2;
 import io.weft.plan.CallSite;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,30 +24,18 @@ final class Reductions {
 
   /** Merges through at most {@code depth} levels, of which the program is the last. */
   static <T extends @Nullable Object> T reduce(Rdd<T> rdd, Function2<T, T, T> function, int depth) {
-    Rdd<List<T>> boxes =
-        rdd.copies()
-            .foldPartitions(
-                ArrayList::new,
-                (box, record) -> {
-                  if (box.isEmpty()) {
-                    box.add(record);
-                  } else {
-                    box.set(0, function.call(box.get(0), record));
-                  }
-                  return box;
-                });
-    Iterator<T> partials = narrowed(boxes.flatMap(List::iterator), function, depth).iterate();
+    Iterator<T> partials = narrowed(rdd.keepPartitions(null, function), function, depth).iterate();
     if (!partials.hasNext()) {
       throw new UnsupportedOperationException("An empty dataset cannot be reduced");
     }
     return mergeHere(partials.next(), partials, function);
   }
 
-  /** Like {@link #reduce}. {@code add} gets the records as they are, so it must not keep them. */
+  /** Like {@link #reduce}, from a copy of {@code zero} in each partition and in the program. */
   static <T extends @Nullable Object, A extends @Nullable Object> A aggregate(
       Rdd<T> rdd, A zero, Function2<A, T, A> add, Function2<A, A, A> merge, int depth) {
     Template<A> template = new Template<>(zero, rdd.context());
-    Rdd<A> partials = rdd.foldPartitions(template::fresh, add);
+    Rdd<A> partials = rdd.keepPartitions(template::fresh, add);
     return mergeHere(template.fresh(), narrowed(partials, merge, depth).iterate(), merge);
   }
 

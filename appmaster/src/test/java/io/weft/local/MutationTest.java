@@ -4,6 +4,7 @@ import static io.weft.local.Local.upTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.CollectionAccumulator;
+import io.weft.Pair;
 import io.weft.Rdd;
 import io.weft.WeftContext;
 import java.util.List;
@@ -82,6 +83,27 @@ class MutationTest {
       assertThat(numbers(cells.collect())).isEqualTo(upTo(100));
       assertThat(zero).containsExactly(0);
     }
+  }
+
+  @Test
+  void aReducerMayReturnItsSecondArgumentOrAPartOfIt() {
+    var wrapped = reused().map(cell -> Pair.of("cell", cell));
+    int[] none = {-1};
+
+    assertThat(reused().reduce((a, b) -> b[0] <= 40 ? b : a)).containsExactly(40);
+    assertThat(
+            wrapped.aggregate(
+                none,
+                (a, pair) -> pair.value()[0] == 40 ? pair.value() : a,
+                (a, b) -> a[0] < 0 ? b : a))
+        .containsExactly(40);
+    assertThat(
+            reused()
+                .<List<int[]>>aggregate(
+                    null,
+                    (a, cell) -> cell[0] == 40 ? List.of(cell) : a,
+                    (a, b) -> a == null ? b : a))
+        .containsExactly(new int[] {40});
   }
 
   @Test

@@ -13,10 +13,7 @@ public final class Copier {
   }
 
   public @Nullable Object copy(@Nullable Object record) {
-    if (record instanceof String
-        || record instanceof Long
-        || record instanceof Integer
-        || record instanceof Double) {
+    if (Mutability.of(record) == Mutability.NONE) {
       return record;
     }
     encoder.clear();

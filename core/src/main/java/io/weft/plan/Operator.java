@@ -74,9 +74,6 @@ public sealed interface Operator extends Serializable {
   /** Gives the records that a function hands to a consumer for each record. */
   record MapMulti(VoidFunction2<?, ?> function) implements PerRecord {}
 
-  /** Gives records that nothing else refers to, so that the next step may keep or change them. */
-  record Copy() implements PerRecord {}
-
   /** Calls a function with the partition's index and its records. */
   record MapPartitions(Function2<Integer, ? extends Iterator<?>, ? extends Iterator<?>> function)
       implements Operator {}
@@ -89,8 +86,14 @@ public sealed interface Operator extends Serializable {
       Function2<? extends Iterator<?>, ? extends Iterator<?>, ? extends Iterator<?>> function)
       implements Operator {}
 
-  /** Gives one record for each partition: what {@code add} builds from {@code start}'s value. */
-  record Fold(Function0<?> start, Function2<?, ?, ?> add) implements Operator {}
+  /**
+   * Gives the value that {@code add} builds from a partition's records.
+   *
+   * @param start null to start from the first record, and to give nothing if there is none
+   * @param keeps whether {@code add} may keep the records, which the step before it may reuse
+   */
+  record Fold(@Nullable Function0<?> start, Function2<?, ?, ?> add, boolean keeps)
+      implements Operator {}
 
   /** Gives the lines that a command prints when it is fed the records as lines. */
   record Pipe(List<String> command, Map<String, String> environment, String charset)

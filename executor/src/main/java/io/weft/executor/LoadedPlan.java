@@ -1,5 +1,6 @@
 package io.weft.executor;
 
+import io.weft.codec.Mutability;
 import io.weft.codec.References;
 import io.weft.io.FileSystems;
 import io.weft.plan.Closures;
@@ -10,7 +11,6 @@ import io.weft.protocol.Wire;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** A stage's plan in an executor. Tasks share its operators only where those hold no state. */
 final class LoadedPlan {
   private static final int MAX_INSPECTED_DEPTH = 8;
-  private static final Set<Class<?>> IMMUTABLE_VALUES =
-      Set.of(String.class, Boolean.class, Character.class, Integer.class, Long.class, Double.class);
 
   private final StagePlan plan;
   private final ClassLoader loader;
@@ -63,7 +61,7 @@ final class LoadedPlan {
 
   private static boolean isImmutable(Object value, int depth) {
     Class<?> type = value.getClass();
-    if (value instanceof Enum || IMMUTABLE_VALUES.contains(type)) {
+    if (Mutability.of(value) == Mutability.NONE) {
       return true;
     }
     boolean hasFixedFields =

@@ -1,6 +1,5 @@
 package io.weft.executor;
 
-import io.weft.codec.Copier;
 import io.weft.codec.Erased;
 import io.weft.executor.keyed.Aggregation;
 import io.weft.executor.keyed.Grouping;
@@ -131,8 +130,9 @@ final class Pipeline {
         return Records.concat(inputs.size(), position -> input(position).records());
       } else if (operator instanceof Operator.Keyed) {
         return openKeyed();
-      } else if (operator instanceof Operator.Copy) {
-        return input(0).copies();
+      } else if (operator instanceof Operator.Fold fold) {
+        Step input = input(0);
+        return Folding.fold(task, input.records(), input.isFresh(), fold, site());
       }
       return switch (inputs.size()) {
         case 0 -> sources.records(operator, step.dataset(), partition);
@@ -152,8 +152,7 @@ final class Pipeline {
         return new MultiMapped(task, input, map.function(), site());
       } else if (operator instanceof Operator.MapPartitions map) {
         return resultsOf(map.function(), partition, new RecordIterator(input, task));
-      } else if (operator instanceof Operator.Fold fold) {
-        return Folding.fold(task, input, fold, site());
+
       } else if (operator instanceof Operator.SortGroups sort) {
         return new Mapped(input, call(SortedGroups.sorter(task, sort.order())));
       }
@@ -185,13 +184,9 @@ final class Pipeline {
       return Grouping.group(task, rows);
     }
 
-    /** Sources and keyed operators make each record afresh, so theirs need no copying. */
-    private Records copies() {
-      if (inputs.isEmpty() || operator instanceof Operator.Keyed) {
-        return records();
-      }
-      Copier copier = new Copier(task.scope());
-      return new Mapped(records(), call(record -> Erased.cast(copier.copy(record))));
+    /** Returns whether each record is made afresh, as by sources and keyed operators. */
+    private boolean isFresh() {
+      return inputs.isEmpty() || operator instanceof Operator.Keyed;
     }
 
     private Records resultsOf(Function2<?, ?, ?> function, Object first, Object second) {
