@@ -46,4 +46,9 @@ public final class Broadcast<T extends @Nullable Object> implements Serializable
   public void destroy() {
     shared.destroy();
   }
+
+  /** Like {@link #destroy()}. It never waits, whatever {@code blocking} says. */
+  public void destroy(boolean blocking) {
+    destroy();
+  }
 }

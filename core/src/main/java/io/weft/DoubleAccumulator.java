@@ -11,7 +11,7 @@ public final class DoubleAccumulator extends Accumulator<Double, Double> {
   private final Tally<StatCounter> tally;
 
   DoubleAccumulator(@Nullable String name, ClassLoader loader) {
-    this.tally = new Tally<>(name, () -> StatCounter.EMPTY, StatCounter::merge, loader);
+    this.tally = new Tally<>(name, StatCounter::new, StatCounter::merge, loader);
   }
 
   /** Adds {@code value}, in a task or in the program. */

@@ -17,7 +17,7 @@ public final class DoubleRdd extends Rdd<Double> {
 
   /** Returns the count, sum, mean, variance and extremes. */
   public StatCounter stats() {
-    return aggregate(StatCounter.EMPTY, (stats, number) -> stats.merge(number), StatCounter::merge);
+    return aggregate(new StatCounter(), StatCounter::merge, StatCounter::merge);
   }
 
   /** Returns the sum. */

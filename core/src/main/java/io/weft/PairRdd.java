@@ -238,6 +238,25 @@ public final class PairRdd<K extends @Nullable Object, V extends @Nullable Objec
     return Shuffles.combine(this, new Aggregator(create, mergeValue, mergeCombiners), partitioner);
   }
 
+  /**
+   * Like {@link #combineByKey(Function, Function2, Function2, Partitioner)}.
+   *
+   * @param mapSideCombine false to shuffle the values as they are
+   */
+  public <C extends @Nullable Object> PairRdd<K, C> combineByKey(
+      Function<V, C> create,
+      Function2<C, V, C> mergeValue,
+      Function2<C, C, C> mergeCombiners,
+      Partitioner partitioner,
+      boolean mapSideCombine) {
+    return mapSideCombine
+        ? combineByKey(create, mergeValue, mergeCombiners, partitioner)
+        : Shuffles.byKey(
+            new Operator.Combine(new Aggregator(create, mergeValue, mergeCombiners)),
+            partitioner,
+            this);
+  }
+
   /** Returns each key with its greatest values, the greatest first. They must fit in memory. */
   public PairRdd<K, List<V>> topByKey(int count) {
     return new Ranking<V>(count, new KeyOrder(null, false)).byKey(this);
@@ -293,6 +312,12 @@ public final class PairRdd<K extends @Nullable Object, V extends @Nullable Objec
    */
   public PairRdd<K, Iterable<V>> groupByKeySorted(SerializableComparator<V> comparator) {
     return groupByKeySorted(comparator, defaultPartitioner(this));
+  }
+
+  /** Like {@link #groupByKeySorted(SerializableComparator)}, into so many partitions. */
+  public PairRdd<K, Iterable<V>> groupByKeySorted(
+      SerializableComparator<V> comparator, int partitions) {
+    return groupByKeySorted(comparator, new HashPartitioner(partitions));
   }
 
   /** Like {@link #groupByKeySorted(SerializableComparator)}, with the given partitioner. */

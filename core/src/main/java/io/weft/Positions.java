@@ -4,6 +4,7 @@ import io.weft.function.FlatMapFunction2;
 import io.weft.function.Function;
 import io.weft.plan.Node;
 import io.weft.plan.Operator;
+import io.weft.plan.PostOrder;
 import io.weft.plan.Segment;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Operators whose result depends on where a record stands in its partition. The order after a keyed
  * operator depends on when it spills, and so on the stage that it runs in. Where two computations
- * could disagree, the input is stored on local disk the first time and read from there.
+ * could disagree, the input is stored on local disk the first time and read from there. A stage
+ * that stores a dataset has the same budgets as one that stores a map of it, so those two agree.
  */
 final class Positions {
   private Positions() {}
@@ -31,14 +33,17 @@ final class Positions {
 
   /** Like {@link #fixed}, but trusts the program's functions to be repeatable. */
   static <T extends @Nullable Object> Rdd<T> inFixedOrder(Rdd<T> rdd) {
-    boolean dependsOnMemory =
-        Segment.reading(rdd.node()).members().stream()
-            .filter(member -> member.writer() == null)
-            .map(Segment.Member::operator)
-            .anyMatch(
-                operator ->
-                    operator instanceof Operator.Keyed && !(operator instanceof Operator.Sort));
-    return dependsOnMemory ? fixed(rdd) : rdd;
+    List<Segment.Member> members = Segment.reading(rdd.node()).members();
+    if (members.stream()
+        .anyMatch(member -> member.writer() == null && ordersByMemory(member.operator()))) {
+      rdd.node().keepStored();
+    }
+    for (Segment.Member member : members) {
+      if (member.node().cacheWriter().isPresent() && dependsOnMemory(member.node())) {
+        member.node().keepStored();
+      }
+    }
+    return rdd;
   }
 
   static <T extends @Nullable Object> PairRdd<T, Long> withIndex(Rdd<T> rdd) {
@@ -62,7 +67,7 @@ final class Positions {
           "Datasets of %d and %d partitions cannot be zipped"
               .formatted(partitions, second.getNumPartitions()));
     }
-    List<Node> inputs = List.of(first.node(), second.node());
+    List<Node> inputs = List.of(inFixedOrder(first).node(), inFixedOrder(second).node());
     return first.derive(Node.of(new Operator.ZipPartitions(function), inputs, partitions, null));
   }
 
@@ -95,5 +100,14 @@ final class Positions {
       next[0] += step;
       return Pair.of(record, number);
     };
+  }
+
+  private static boolean dependsOnMemory(Node dataset) {
+    return PostOrder.of(dataset, node -> node.isShuffle() ? List.of() : node.inputs()).stream()
+        .anyMatch(node -> ordersByMemory(node.operator()));
+  }
+
+  private static boolean ordersByMemory(Operator operator) {
+    return operator instanceof Operator.Keyed && !(operator instanceof Operator.Sort);
   }
 }

@@ -3,6 +3,7 @@ package io.weft;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.frame.RecordLists;
+import io.weft.function.SerializableComparator;
 import io.weft.plan.CurrentTask;
 import io.weft.plan.KeyOrder;
 import java.io.IOException;
@@ -35,6 +36,12 @@ public final class RangePartitioner extends Partitioner {
   /** Creates ranges of the keys of {@code pairs}, in their natural order or its opposite. */
   public RangePartitioner(int partitions, PairRdd<?, ?> pairs, boolean ascending) {
     this(partitions, pairs, new KeyOrder(null, ascending));
+  }
+
+  /** Creates ranges of the keys of {@code pairs}, in the order of {@code comparator}. */
+  public <K extends @Nullable Object> RangePartitioner(
+      int partitions, PairRdd<K, ?> pairs, SerializableComparator<K> comparator) {
+    this(partitions, pairs, new KeyOrder(comparator, true));
   }
 
   RangePartitioner(int partitions, PairRdd<?, ?> pairs, KeyOrder order) {

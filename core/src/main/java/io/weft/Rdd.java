@@ -230,7 +230,9 @@ public sealed class Rdd<T extends @Nullable Object> permits PairRdd, DoubleRdd {
 
   /** Like {@link #distinct()}, in the given number of partitions. */
   public Rdd<T> distinct(int partitions) {
-    return asKeys().distinctKeys(new HashPartitioner(partitions)).keys();
+    return partitioner().isPresent() && partitions == getNumPartitions()
+        ? Shuffles.distinctInPlace(asKeys(), partitioner().get())
+        : asKeys().distinctKeys(new HashPartitioner(partitions)).keys();
   }
 
   /** Returns each record that both datasets have, once. */

@@ -1,5 +1,6 @@
 package io.weft;
 
+import io.weft.function.Function;
 import io.weft.plan.Aggregator;
 import io.weft.plan.Node;
 import io.weft.plan.Operator;
@@ -59,6 +60,15 @@ final class Shuffles {
     Operator combine =
         new Operator.Combine(input.isShuffle() ? aggregator.ofCombiners() : aggregator);
     return PairRdd.fromRdd(pairs.derive(Node.partitioned(combine, List.of(input), partitioner)));
+  }
+
+  /** Returns each key once, where the keys are pairs that {@code partitioner} has placed. */
+  static <T extends @Nullable Object> Rdd<T> distinctInPlace(
+      PairRdd<T, Boolean> keys, Partitioner partitioner) {
+    Node once =
+        keys.node().then(new Operator.Combine(Aggregator.reducing((first, later) -> first)));
+    Function<Pair<T, Boolean>, T> key = Pair::key;
+    return keys.derive(Node.partitioned(new Operator.Transform(key), List.of(once), partitioner));
   }
 
   /** Leaves {@code large} where it is, and has each of its tasks read all of {@code small}. */

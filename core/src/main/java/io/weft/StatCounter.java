@@ -3,42 +3,66 @@ package io.weft;
 import java.io.Serializable;
 
 /**
- * Statistics of some numbers. Those that are undefined for so few are NaN.
- *
- * @param squaredDeviations the sum of the squares of the numbers' distances from their mean
+ * Statistics of the numbers that are merged into it. Those that are undefined for so few are NaN.
  */
-public record StatCounter(long count, double sum, double min, double max, double squaredDeviations)
-    implements Serializable {
-  static final StatCounter EMPTY = new StatCounter(0, 0, Double.NaN, Double.NaN, 0);
+public final class StatCounter implements Serializable {
+  private long count;
+  private double sum;
+  private double mean = Double.NaN;
+  private double min = Double.POSITIVE_INFINITY;
+  private double max = Double.NEGATIVE_INFINITY;
 
-  /** Returns the statistics of these numbers and one more. */
+  /** The sum of the squares of the numbers' distances from their mean. */
+  private double squares;
+
+  /** Creates the statistics of no numbers. */
+  public StatCounter() {}
+
+  /** Adds a number, and returns this counter. */
   public StatCounter merge(double value) {
-    return merge(new StatCounter(1, value, value, value, 0));
+    return merge(1, value, value, value, value, 0);
   }
 
-  /** Returns the statistics of both sets of numbers. */
+  /** Adds the numbers of {@code other}, and returns this counter. */
   public StatCounter merge(StatCounter other) {
-    if (count == 0 || other.count == 0) {
-      return count == 0 ? other : this;
-    }
-    double gap = other.mean() - mean();
-    double weight = (double) count * (double) other.count / (double) (count + other.count);
-    return new StatCounter(
-        count + other.count,
-        sum + other.sum,
-        Math.min(min, other.min),
-        Math.max(max, other.max),
-        squaredDeviations + other.squaredDeviations + gap * gap * weight);
+    return other.count == 0
+        ? this
+        : merge(other.count, other.sum, other.mean, other.min, other.max, other.squares);
+  }
+
+  /** Returns a counter of the same numbers. */
+  public StatCounter copy() {
+    return new StatCounter().merge(this);
+  }
+
+  /** Returns how many numbers there are. */
+  public long count() {
+    return count;
+  }
+
+  /** Returns the sum. */
+  public double sum() {
+    return sum;
+  }
+
+  /** Returns the least number, or infinity if there is none. */
+  public double min() {
+    return min;
+  }
+
+  /** Returns the greatest number, or minus infinity if there is none. */
+  public double max() {
+    return max;
   }
 
   /** Returns the mean. */
   public double mean() {
-    return sum / (double) count;
+    return mean;
   }
 
   /** Returns the variance of the numbers as a whole population. */
   public double variance() {
-    return squaredDeviations / (double) count;
+    return squares / (double) count;
   }
 
   /** Returns {@link #variance}. */
@@ -48,7 +72,7 @@ public record StatCounter(long count, double sum, double min, double max, double
 
   /** Returns the variance of a population that the numbers are a sample of. */
   public double sampleVariance() {
-    return count < 2 ? Double.NaN : squaredDeviations / (double) (count - 1);
+    return count < 2 ? Double.NaN : squares / (double) (count - 1);
   }
 
   /** Returns the root of {@link #variance}. */
@@ -64,5 +88,32 @@ public record StatCounter(long count, double sum, double min, double max, double
   /** Returns the root of {@link #sampleVariance}. */
   public double sampleStdev() {
     return Math.sqrt(sampleVariance());
+  }
+
+  @Override
+  public String toString() {
+    return "(count: %s, mean: %s, stdev: %s, max: %s, min: %s)"
+        .formatted(count, mean, stdev(), max, min);
+  }
+
+  private StatCounter merge(
+      long more,
+      double theirSum,
+      double theirMean,
+      double least,
+      double greatest,
+      double theirSquares) {
+    if (count == 0) {
+      mean = theirMean;
+    }
+    double gap = theirMean - mean;
+    double share = (double) more / (double) (count + more);
+    squares += theirSquares + gap * gap * share * (double) count;
+    count += more;
+    sum += theirSum;
+    mean = Double.isFinite(gap) ? mean + gap * share : sum / (double) count;
+    min = Math.min(min, least);
+    max = Math.max(max, greatest);
+    return this;
   }
 }

@@ -119,7 +119,7 @@ public final class WeftContext implements AutoCloseable {
    *     one of Hadoop's compression codecs is decompressed.
    */
   public Rdd<String> textFile(String paths) {
-    return textFile(paths, 1);
+    return textFile(paths, defaultMinPartitions());
   }
 
   /**
@@ -134,7 +134,7 @@ public final class WeftContext implements AutoCloseable {
    * valid in it become U+FFFD.
    */
   public Rdd<String> textFile(String paths, Charset charset) {
-    return lines(paths, 1, charset.name());
+    return lines(paths, defaultMinPartitions(), charset.name());
   }
 
   /** Shares {@code value} as it is now with all tasks. It need not be Serializable. */
@@ -233,6 +233,11 @@ public final class WeftContext implements AutoCloseable {
   /** Cancels all running jobs of this context. Their actions throw a {@link WeftException}. */
   public void cancelAllJobs() {
     engine.jobs().cancelAll();
+  }
+
+  /** Returns the least number of partitions that {@link #textFile(String)} asks for. */
+  public int defaultMinPartitions() {
+    return 1;
   }
 
   /** Returns the application's Hadoop configuration. What is set in it applies to later jobs. */

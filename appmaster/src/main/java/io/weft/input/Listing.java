@@ -131,13 +131,12 @@ final class Listing {
     }
   }
 
-  /** Locations would cost the local file system a process for each file, and mean nothing. */
   private static RemoteIterator<? extends FileStatus> list(FileSystem fileSystem, Path path)
       throws IOException {
     try {
-      return fileSystem.getUri().getScheme().equals("file")
-          ? fileSystem.listStatusIterator(path)
-          : fileSystem.listLocatedStatus(path);
+      return FileSystems.hasHosts(fileSystem)
+          ? fileSystem.listLocatedStatus(path)
+          : fileSystem.listStatusIterator(path);
     } catch (FileNotFoundException e) {
       throw notFound(
           path,

@@ -21,10 +21,10 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /**
  * Writes checkpoints before the action that first needs their datasets, which then reads them. So a
@@ -128,9 +128,10 @@ final class Checkpoints {
   /** Returns the hosts of each file's first block. Its writer's host has the other blocks too. */
   private List<List<String>> hostsOf(List<Parcel> parcels, Path directory) throws IOException {
     Map<String, List<String>> byName = new HashMap<>();
-    if (master.fileSystems().of(directory) instanceof DistributedFileSystem hdfs
+    FileSystem fileSystem = master.fileSystems().of(directory);
+    if (FileSystems.hasHosts(fileSystem)
         && parcels.stream().anyMatch(Parcel.InFile.class::isInstance)) {
-      for (RemoteIterator<LocatedFileStatus> files = hdfs.listLocatedStatus(directory);
+      for (RemoteIterator<LocatedFileStatus> files = fileSystem.listLocatedStatus(directory);
           files.hasNext(); ) {
         LocatedFileStatus file = files.next();
         if (file.getLen() > 0) {

@@ -93,12 +93,14 @@ public final class Planner {
     Stage stage =
         new Stage(
             stageIds.getAndIncrement(), segment.terminal().site(), kind, plan, shuffles, inputs);
-    // Its checkpoints and broadcasts must last for as long as it may have to run again.
-    List<Object> needs =
-        segment.members().stream()
-            .<Object>map(member -> member.source() != null ? member.source() : member.operator())
-            .toList();
-    Unreachable.then(stage, new ArrayList<>(needs)::clear);
+    // Its checkpoints, broadcasts and accumulator shares must last for as long as it may have to
+    // run again.
+    List<Object> needs = new ArrayList<>();
+    for (Segment.Member member : segment.members()) {
+      needs.add(member.source() != null ? member.source() : member.operator());
+      needs.add(member.node().lifetime());
+    }
+    Unreachable.then(stage, needs::clear);
     return stage;
   }
 

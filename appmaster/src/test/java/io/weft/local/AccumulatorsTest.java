@@ -78,6 +78,16 @@ class AccumulatorsTest {
   }
 
   @Test
+  void whatADatasetAddedOutlastsIt() {
+    for (int round = 1; round <= 3; round++) {
+      counted(weft.parallelize(upTo(100), 4), seen).count();
+      System.gc();
+    }
+
+    assertThat(seen.value()).isEqualTo(300);
+  }
+
+  @Test
   void aCustomAccumulatorHasTheProgramsArithmetic() {
     Accumulator<String, Map<String, Integer>> counts =
         weft.accumulator(

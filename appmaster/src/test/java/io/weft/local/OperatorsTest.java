@@ -19,9 +19,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +44,7 @@ class OperatorsTest {
     var right =
         left.filter((key, value) -> key < 5).mapValues(value -> 1).reduceByKey(Integer::sum);
     var result =
-        left.union(left)
+        left.union(left.union(left).distinct())
             .flatMapValues(value -> List.of(value).iterator())
             .join(right, (value, count) -> count)
             .foldByKey(0, Integer::sum);
@@ -141,6 +144,29 @@ class OperatorsTest {
   }
 
   @Test
+  void oneMethodReferenceServesSeveralTypes() {
+    var numbers =
+        weft.parallelize(Arrays.asList(1, null), 1).filter(Objects::nonNull).map(Object::toString);
+    var words =
+        weft.parallelize(Arrays.asList("a", null), 1)
+            .filter(Objects::nonNull)
+            .map(Object::toString);
+    Set<Object> known = new HashSet<>(List.of(2, "1"));
+
+    assertThat(numbers.union(words).collect()).containsExactly("1", "a");
+    assertThat(numbers.filter(known::contains).count()).isEqualTo(1);
+    assertThat(weft.parallelize(upTo(3)).filter(known::contains).collect()).containsExactly(2);
+  }
+
+  @Test
+  void groupsAreKeysLikeLists() {
+    var groups =
+        weft.parallelize(upTo(6), 2).mapToPair(i -> Pair.of(i / 2, i % 2)).groupByKey().values();
+
+    assertThat(groups.distinct().map(Local::listOf).collect()).containsExactly(List.of(0, 1));
+  }
+
+  @Test
   void zipRefusesPartitionsOfDifferentSizes() {
     var numbers = weft.parallelize(upTo(4), 2);
 
@@ -188,7 +214,7 @@ class OperatorsTest {
     DoubleRdd numbers = weft.parallelize(List.of(4, 7, 13, 16), 3).mapToDouble(i -> 1e9 + i);
     StatCounter stats = numbers.stats();
 
-    assertThat(stats.mean()).isEqualTo(1e9 + 10);
+    assertThat(stats.mean()).isCloseTo(1e9 + 10, within(1e-6));
     assertThat(stats.variance()).isCloseTo(22.5, within(1e-6));
     assertThat(stats.sampleVariance()).isCloseTo(30, within(1e-6));
     assertThat(List.of(numbers.min(), numbers.max(), numbers.sum()))

@@ -37,6 +37,34 @@ class SamplingTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"live", "cached", "cached before", "checkpointed before"})
+  void zipPairsEachRecordWithWhatWasMadeOfIt(String how) {
+    Rdd<Integer> records = shuffled();
+    Rdd<Integer> negated = records.map(i -> -i);
+    if (how.startsWith("cached")) {
+      negated.cache();
+    } else if (how.startsWith("checkpointed")) {
+      negated.checkpoint();
+    }
+    if (how.endsWith("before")) {
+      negated.count();
+    }
+
+    assertThat(records.zip(negated).map((a, b) -> a + b).filter(sum -> sum == 0).countByValue())
+        .isEqualTo(Map.of(0, 20_000L));
+  }
+
+  @Test
+  void idsOutlastTheCacheThatTheyWereGivenIn() {
+    Rdd<Integer> records = shuffled().cache();
+    var ids = records.map(i -> -i).zipWithUniqueId();
+    var first = ids.collectAsMap();
+    records.unpersist();
+
+    assertThat(ids.collectAsMap()).isEqualTo(first);
+  }
+
   @Test
   void indexesHaveNoGapsEvenAfterARandomFilter() {
     var indexed = shuffled().filter(i -> ThreadLocalRandom.current().nextBoolean()).zipWithIndex();

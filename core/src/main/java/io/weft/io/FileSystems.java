@@ -41,6 +41,11 @@ public final class FileSystems {
     return Optional.ofNullable(codecs.getCodec(file));
   }
 
+  /** Returns whether files have hosts to ask for. Locally that costs a process for each file. */
+  public static boolean hasHosts(FileSystem fileSystem) {
+    return !fileSystem.getUri().getScheme().equals("file");
+  }
+
   /** Returns the entry of a directory, whose name may hold a colon. */
   public static Path child(Path directory, String name) {
     return new Path(directory, new Path(null, null, "./" + name));

@@ -11,6 +11,7 @@ import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,7 @@ public final class Closures {
 
   private static final class Writer extends ObjectOutputStream {
     private final boolean onlyChecking;
+    private @Nullable SerializedLambda wrapped;
 
     Writer(OutputStream out, boolean onlyChecking) throws IOException {
       super(out);
@@ -76,7 +78,14 @@ public final class Closures {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     protected @Nullable Object replaceObject(Object value) {
+      if (value instanceof SerializedLambda lambda
+          && lambda != wrapped
+          && MethodReference.isOne(lambda)) {
+        wrapped = lambda; // It comes by again at once, as the wrapper's first field.
+        return new MethodReference(lambda, lambda.getInstantiatedMethodType());
+      }
       if (!(value instanceof Serializable)) {
         throw new Refused(value);
       }
@@ -107,7 +116,14 @@ public final class Closures {
     }
 
     @Override
-    protected Object resolveObject(Object value) {
+    protected Object resolveObject(Object value) throws IOException {
+      try {
+        if (value instanceof MethodReference reference) {
+          return reference.resolve();
+        }
+      } catch (ReflectiveOperationException e) {
+        throw new IOException(e);
+      }
       if (value instanceof Tally<?> tally) {
         tallies.accept(tally);
       }

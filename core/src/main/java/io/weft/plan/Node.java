@@ -27,6 +27,8 @@ public final class Node {
   private volatile @Nullable String name;
   private StorageLevel level = StorageLevel.NONE;
   private @Nullable Node cacheWriter;
+  private boolean staysStored;
+  private @Nullable Object lifetime;
   private boolean wantsCheckpoint;
   private @Nullable String checkpointDirectory;
 
@@ -127,11 +129,35 @@ public final class Node {
 
   /** Has later steps read this dataset from a new cache, and returns the writer of the old one. */
   public synchronized Optional<Node> storeAt(StorageLevel newLevel) {
-    Optional<Node> old = cacheWriter();
     level = newLevel;
+    if (staysStored) {
+      return Optional.empty();
+    }
+    Optional<Node> old = cacheWriter();
     cacheWriter =
         level == StorageLevel.NONE ? null : then(new Operator.WriteCache(level.useMemory()), site);
     return old;
+  }
+
+  /** Stores this dataset once, whatever the program persists or unpersists from now on. */
+  public synchronized void keepStored() {
+    staysStored = true;
+    if (cacheWriter == null) {
+      cacheWriter = then(new Operator.WriteCache(/* inMemory= */ false), site);
+    }
+  }
+
+  /**
+   * Returns an object for each stage that computes this dataset to hold. Once it is unreachable, no
+   * task can add to the dataset's accumulators again.
+   */
+  public synchronized Object lifetime() {
+    if (lifetime == null) {
+      int dataset = id;
+      lifetime = new Object();
+      Unreachable.then(lifetime, () -> Tally.settle(dataset));
+    }
+    return lifetime;
   }
 
   /** Returns the step that stores this dataset, if later steps are to read it from there. */
@@ -160,6 +186,7 @@ public final class Node {
   public synchronized Optional<Node> cutAt(Source checkpoint, String directory) {
     definition = new Definition(new Operator.ReadParcel(), List.of(), checkpoint);
     checkpointDirectory = directory;
+    staysStored = false;
     return storeAt(level);
   }
 

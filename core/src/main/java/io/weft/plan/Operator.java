@@ -213,5 +213,11 @@ public sealed interface Operator extends Serializable {
    * @param directory takes the parcel's file, if it is larger than {@code maxInlineBytes}
    * @param maxHeapBytes records that would take more memory than this are only measured
    */
-  record Return(String directory, long maxInlineBytes, long maxHeapBytes) implements Terminal {}
+  record Return(String directory, long maxInlineBytes, long maxHeapBytes) implements Terminal {
+    /** A checkpoint takes the share of a cache, so that both find a dataset in the same order. */
+    @Override
+    public int memoryShares() {
+      return maxInlineBytes == 0 ? 1 : 0;
+    }
+  }
 }

@@ -10,6 +10,8 @@ import io.weft.function.Function0;
 import io.weft.function.Function2;
 import java.io.Serializable;
 import java.lang.ref.WeakReference;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -70,6 +72,18 @@ public final class Tally<S> implements Serializable {
     Tally<?> tally = reference == null ? null : reference.get();
     if (tally != null) {
       requireNonNull(tally.ledger).credit(share);
+    }
+  }
+
+  /**
+   * Forgets the single shares of a dataset that no task will compute again, and keeps their sum.
+   */
+  static void settle(int dataset) {
+    for (WeakReference<Tally<?>> reference : ORIGINALS.values()) {
+      Tally<?> tally = reference.get();
+      if (tally != null) {
+        requireNonNull(tally.ledger).settle(dataset);
+      }
     }
   }
 
@@ -138,8 +152,14 @@ public final class Tally<S> implements Serializable {
   private final class Ledger {
     private final ClassLoader loader;
 
-    /** Ordered, so that a sum of doubles does not depend on which task finished first. */
-    private final SortedMap<Long, Share> shares = new TreeMap<>();
+    /**
+     * Partitions and datasets are merged in order, so that a sum of doubles does not depend on
+     * which task finished first.
+     */
+    private final Map<Integer, SortedMap<Integer, Share>> sharesByDataset = new HashMap<>();
+
+    /** The packed sum of each dataset, or null where it is out of date. */
+    private final SortedMap<Integer, byte @Nullable []> sums = new TreeMap<>();
 
     private S own = zero();
     private @Nullable S total;
@@ -149,9 +169,21 @@ public final class Tally<S> implements Serializable {
     }
 
     synchronized void credit(Share share) {
-      long key = (long) share.dataset() << Integer.SIZE | share.partition();
-      shares.merge(key, share, (earlier, later) -> later.replaces(earlier) ? later : earlier);
+      sharesByDataset
+          .computeIfAbsent(share.dataset(), unused -> new TreeMap<>())
+          .merge(
+              share.partition(),
+              share,
+              (earlier, later) -> later.replaces(earlier) ? later : earlier);
+      sums.put(share.dataset(), null);
       total = null;
+    }
+
+    synchronized void settle(int dataset) {
+      if (sums.containsKey(dataset)) {
+        var unused = sumOf(dataset);
+        sharesByDataset.remove(dataset);
+      }
     }
 
     synchronized <T extends @Nullable Object> void add(T value, Function2<S, T, S> adder) {
@@ -160,7 +192,8 @@ public final class Tally<S> implements Serializable {
     }
 
     synchronized void reset() {
-      shares.clear();
+      sharesByDataset.clear();
+      sums.clear();
       own = zero();
       total = null;
     }
@@ -168,12 +201,25 @@ public final class Tally<S> implements Serializable {
     synchronized S total() {
       if (total == null) {
         S result = merge(zero(), Packets.pack(own, loader));
-        for (Share share : shares.values()) {
-          result = merge(result, share.sum());
+        for (int dataset : List.copyOf(sums.keySet())) {
+          result = merge(result, sumOf(dataset));
         }
         total = result;
       }
       return total;
+    }
+
+    private byte[] sumOf(int dataset) {
+      byte[] packed = sums.get(dataset);
+      if (packed == null) {
+        S result = zero();
+        for (Share share : requireNonNull(sharesByDataset.get(dataset)).values()) {
+          result = merge(result, share.sum());
+        }
+        packed = Packets.pack(result, loader);
+        sums.put(dataset, packed);
+      }
+      return packed;
     }
 
     private S merge(S into, byte[] packed) {
