@@ -21,8 +21,7 @@ class ScaleIT {
     List<String> lines = cluster.run(smallest, LargeData.class, arguments).succeeds();
 
     assertThat(lines).filteredOn(line -> line.contains(": right, 0 failed tasks")).hasSize(8);
-    assertThat(lines)
-        .noneMatch(line -> line.matches("(group|join|hot-key): .* 0 MB spilled.*"));
+    assertThat(lines).noneMatch(line -> line.matches("(group|join|hot-key): .* 0 MB spilled.*"));
     assertThat(lines)
         .anyMatch(line -> line.matches("The result of collect at .* about \\d{3} MB.*"));
   }
