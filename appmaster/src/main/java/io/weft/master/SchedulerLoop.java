@@ -73,7 +73,7 @@ final class SchedulerLoop implements AutoCloseable {
   /** Fails the running jobs, and waits until their events are out. */
   @Override
   public void close() {
-    refuse(Failure.of(ErrorCode.CANCELLED, "The job was cancelled, because the application ended"));
+    refuse(Failure.of(ErrorCode.CANCELLED, "Cancelled, because the application ended"));
     try {
       thread.join();
     } catch (InterruptedException e) {

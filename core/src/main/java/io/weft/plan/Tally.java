@@ -152,10 +152,7 @@ public final class Tally<S> implements Serializable {
   private final class Ledger {
     private final ClassLoader loader;
 
-    /**
-     * Partitions and datasets are merged in order, so that a sum of doubles does not depend on
-     * which task finished first.
-     */
+    /** Merged in order, so that a sum of doubles does not depend on which task finished first. */
     private final Map<Integer, SortedMap<Integer, Share>> sharesByDataset = new HashMap<>();
 
     /** The packed sum of each dataset, or null where it is out of date. */
