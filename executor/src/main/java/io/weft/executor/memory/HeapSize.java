@@ -52,7 +52,8 @@ public final class HeapSize {
   private long visit(Object value, double weight) {
     long shallow = HEADER_BYTES + (long) FIELD_BYTES * References.fieldsOf(value.getClass()).size();
     if (value instanceof CharSequence text) {
-      return shallow + (long) Character.BYTES * text.length();
+      boolean isCompact = text instanceof String && text.chars().allMatch(c -> c <= 0xFF);
+      return shallow + (isCompact ? 1L : Character.BYTES) * text.length();
     } else if (value instanceof Group group) {
       return shallow + group.heldBytes();
     } else if (value instanceof Object[] array) {
