@@ -150,6 +150,12 @@ record OnSpark(JavaSparkContext spark) implements Interpreter<JavaPairRDD<Object
       }
 
       case ZIP -> tagged(a.zip(a.values().map(step::revalue)));
+      case ZIP_WITH_CACHED -> tagged(a.zip(a.values().map(step::revalue).cache()));
+      case ZIP_WITH_CHECKPOINTED -> {
+        JavaRDD<Object> tags = a.values().map(step::revalue);
+        tags.checkpoint();
+        yield tagged(a.zip(tags));
+      }
       case ZIP_PARTITIONS -> JavaPairRDD.fromJavaRDD(a.zipPartitions(b, Iterators::concat));
       case ZIP_WITH_INDEX -> tagged(a.zipWithIndex());
       case ZIP_WITH_UNIQUE_ID -> tagged(a.zipWithUniqueId());
@@ -181,6 +187,7 @@ record OnSpark(JavaSparkContext spark) implements Interpreter<JavaPairRDD<Object
         yield query.lines(rows);
       }
       case TAKE -> rdd.take(query.count());
+      case HAS_PARTITIONER -> List.of(pairs.partitioner().isPresent());
       case IS_EMPTY -> List.of(rdd.isEmpty());
       case COUNT -> List.of(rdd.count());
       case TAKE_ORDERED -> rdd.takeOrdered(query.count(), order);

@@ -57,6 +57,9 @@ final class Generator {
     if (isLast || (tables.size() > SOURCES && random.nextInt(4) == 0)) {
       actions.add(oneOf(Stream.of(Action.values()).filter(each -> fits(each, table)).toList()));
     }
+    if (tables.size() > SOURCES && fits(Action.HAS_PARTITIONER, table)) {
+      actions.add(Action.HAS_PARTITIONER); // A stale one would let a later step skip its shuffle.
+    }
     if (isLast) {
       actions.add(table.placed() ? Action.COLLECT_PARTITIONS : Action.COLLECT);
     }
@@ -68,7 +71,8 @@ final class Generator {
         new Query(
             action,
             oneOf(0, 1, 2, 30, 1000),
-            keys.pick(random.nextLong()),
+            keys,
+            random.nextLong(),
             table.ordered(),
             table.ordered() && dialect.mergesInOrder());
     return new Chain.Check(query, model.answer(query, table));
@@ -127,6 +131,7 @@ final class Generator {
       case TAG_WITH_PARTITION -> a.placed();
       case ZIP_PARTITIONS ->
           a.placed() && b.placed() && a.partitions().size() == b.partitions().size();
+      case ZIP, ZIP_WITH_CACHED, ZIP_WITH_CHECKPOINTED -> a.ordered() || dialect.mergesInOrder();
       case ZIP_WITH_INDEX -> a.ordered();
       case ZIP_WITH_UNIQUE_ID -> a.ordered() && a.placed();
       default -> true;
@@ -136,6 +141,7 @@ final class Generator {
   private static boolean fits(Action action, Table table) {
     return switch (action) {
       case COLLECT_PARTITIONS -> table.placed();
+      case HAS_PARTITIONER -> !table.mayHavePartitioner();
       case TAKE, COLLECT_AS_MAP -> table.ordered();
       case MIN_AND_MAX, REDUCE -> table.size() > 0;
       default -> true;

@@ -94,7 +94,8 @@ final class Model implements Interpreter<Table> {
       case COALESCE -> Table.unplaced(a.rows(), step.inOrder());
       case REPARTITION, SPLIT_AND_UNITE -> bag(a.rows());
 
-      case ZIP -> mapValues(a, value -> Values.blend(value, step.revalue(value)));
+      case ZIP, ZIP_WITH_CACHED, ZIP_WITH_CHECKPOINTED ->
+          mapValues(a, value -> Values.blend(value, step.revalue(value)));
       case ZIP_PARTITIONS ->
           new Table(
               a.mapPartitions((index, rows) -> concat(rows, b.partitions().get(index)))
@@ -117,6 +118,7 @@ final class Model implements Interpreter<Table> {
       case COLLECT, TO_LOCAL_ITERATOR -> query.lines(rows);
       case COLLECT_PARTITIONS -> table.partitions().stream().map(query::lines).toList();
       case TAKE -> first(query.count(), rows);
+      case HAS_PARTITIONER -> List.of(false);
       case IS_EMPTY -> List.of(rows.isEmpty());
       case COUNT -> List.of((long) rows.size());
       case TAKE_ORDERED -> first(query.count(), sorted(rows, order));

@@ -154,6 +154,12 @@ record OnWeft(WeftContext weft) implements Interpreter<PairRdd<Object, Object>> 
       }
 
       case ZIP -> tagged(a.zip(a.values().map(step::revalue)));
+      case ZIP_WITH_CACHED -> tagged(a.zip(a.values().map(step::revalue).cache()));
+      case ZIP_WITH_CHECKPOINTED -> {
+        Rdd<Object> tags = a.values().map(step::revalue);
+        tags.checkpoint();
+        yield tagged(a.zip(tags));
+      }
       case ZIP_PARTITIONS -> PairRdd.fromRdd(a.zipPartitions(b, Iterators::concat));
       case ZIP_WITH_INDEX -> tagged(a.zipWithIndex());
       case ZIP_WITH_UNIQUE_ID -> tagged(a.zipWithUniqueId());
@@ -183,6 +189,7 @@ record OnWeft(WeftContext weft) implements Interpreter<PairRdd<Object, Object>> 
         yield query.lines(rows);
       }
       case TAKE -> rdd.take(query.count());
+      case HAS_PARTITIONER -> List.of(rdd.partitioner().isPresent());
       case IS_EMPTY -> List.of(rdd.isEmpty());
       case COUNT -> List.of(rdd.count());
       case TAKE_ORDERED -> rdd.takeOrdered(query.count(), order);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param ordered whether the dataset must have its records in the model's order
  * @param mergesInOrder whether reductions must see them in that order too
  */
-record Query(Action action, int count, Object key, boolean ordered, boolean mergesInOrder)
+record Query(Action action, int count, Pool keys, long seed, boolean ordered, boolean mergesInOrder)
     implements Serializable {
 
   /** Returns the texts of {@code records}, sorted unless their order is promised. */
@@ -31,6 +31,10 @@ record Query(Action action, int count, Object key, boolean ordered, boolean merg
   /** Returns the order of records, which has ties only where it is known how they are settled. */
   Ordering ordering() {
     return mergesInOrder ? Ordering.COARSE : Ordering.BY_TEXT;
+  }
+
+  Object key() {
+    return keys.pick(seed);
   }
 
   Digest zero() {
