@@ -22,7 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 class AlgorithmsTest {
   @TempDir Path directory;
 
-  /** With r for the jumps: a = r + 0.85 c, b = d = r + 0.85 a / 3, and c = b + 0.85 b. */
+  /**
+   * With r for the jumps: a = r + 0.85 c, b = d = r + 0.85 a / 3, and c = b + 0.85 b. So many
+   * iterations also bring about an automatic checkpoint.
+   */
   @Test
   void pageRankCountsALinkOnceAndSharesOutADeadEnd() throws IOException {
     List<String> ranks = run(PageRank::main, "a b\na c\na d\nb c\nc a\na b", "30");
