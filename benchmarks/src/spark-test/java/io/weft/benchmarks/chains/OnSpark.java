@@ -209,7 +209,8 @@ record OnSpark(JavaSparkContext spark) implements Interpreter<JavaPairRDD<Object
       }
       case COUNT_BY_KEY -> Query.entries(pairs.countByKey());
       case COUNT_BY_VALUE -> Query.entries(rdd.countByValue());
-      case COLLECT_AS_MAP -> Query.entries(pairs.collectAsMap());
+      // On the result of fromJavaRDD itself, collectAsMap fails on a cast.
+      case COLLECT_AS_MAP -> Query.entries(tuples(rdd).collectAsMap());
       case LOOKUP -> query.lines(pairs.lookup(query.key()));
     };
   }
