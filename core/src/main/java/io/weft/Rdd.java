@@ -359,7 +359,10 @@ public sealed class Rdd<T extends @Nullable Object> permits PairRdd, DoubleRdd {
     return this;
   }
 
-  /** Deletes what {@link #persist} has kept, once no running job needs it. */
+  /**
+   * Deletes what {@link #persist} has kept, once no running job needs it. If a zip or a sample
+   * relies on the order in which it was kept, it stays until nothing refers to this dataset.
+   */
   public Rdd<T> unpersist() {
     context.persisted().unpersist(node);
     return this;
