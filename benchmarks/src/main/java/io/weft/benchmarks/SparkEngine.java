@@ -28,6 +28,7 @@ final class SparkEngine implements Engine {
           "--executor-memory=" + heap,
           "--driver-memory=" + Resources.exactly(Resources.DRIVER_HEAP));
       add("--conf", "spark.yarn.jars=" + storage.copyOf(jars) + "/*");
+      add("--files=" + checkout.sparkModule().resolve("log4j2.properties"));
     } else {
       add("-XX:+UseParallelGC", "-Xmx" + heap, "-cp", jars + "/*");
       add("org.apache.spark.deploy.SparkSubmit", "--master=local[" + resources.cores() + "]");
