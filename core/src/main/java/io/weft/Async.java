@@ -16,9 +16,8 @@ final class Async {
     Thread thread =
         new Thread(
             () -> {
-              CallSite.adopt(site);
               try {
-                result.complete(action.get());
+                result.complete(CallSite.onBehalfOf(site, action));
               } catch (RuntimeException | Error e) {
                 result.completeExceptionally(e);
               }

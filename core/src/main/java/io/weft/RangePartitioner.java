@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.frame.RecordLists;
 import io.weft.function.SerializableComparator;
+import io.weft.plan.CallSite;
 import io.weft.plan.CurrentTask;
 import io.weft.plan.KeyOrder;
 import java.io.IOException;
@@ -91,7 +92,10 @@ public final class RangePartitioner extends Partitioner {
   private synchronized List<byte[]> encodedBounds() {
     if (encodedBounds == null) {
       Rdd<?> sampled = requireNonNull(keys);
-      List<@Nullable Object> chosen = RangeBounds.choose(sampled, partitions, order);
+      List<@Nullable Object> chosen =
+          CallSite.onBehalfOf(
+              "sample for " + sampled.node().site(),
+              () -> RangeBounds.choose(sampled, partitions, order));
       encodedBounds = RecordLists.encode(chosen.iterator(), sampled.context().newScope());
       keys = null;
     }

@@ -159,6 +159,16 @@ class OperatorsTest {
   }
 
   @Test
+  void theJobThatSamplesRangesIsNamedAfterTheSort() {
+    var jobs = Local.watch(weft, Event.JobStarted.class);
+    weft.parallelize(upTo(9), 2).sortBy(i -> i).count();
+
+    assertThat(jobs)
+        .map(job -> job.name().split(":", 2)[0])
+        .containsExactly("sample for sortBy at OperatorsTest.java", "count at OperatorsTest.java");
+  }
+
+  @Test
   void groupsAreKeysLikeLists() {
     var groups =
         weft.parallelize(upTo(6), 2).mapToPair(i -> Pair.of(i / 2, i % 2)).groupByKey().values();

@@ -2,6 +2,7 @@ package io.weft.plan;
 
 import java.util.Iterator;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the line of the program that called into the API. */
@@ -13,9 +14,15 @@ public final class CallSite {
 
   private CallSite() {}
 
-  /** Has a thread that works for one call of the program give that call as its site. */
-  public static void adopt(String site) {
+  /** Does {@code work} for an earlier call of the program, which is then given as its site. */
+  public static <T extends @Nullable Object> T onBehalfOf(String site, Supplier<T> work) {
+    String outer = ADOPTED.get();
     ADOPTED.set(site);
+    try {
+      return work.get();
+    } finally {
+      ADOPTED.set(outer);
+    }
   }
 
   /** Returns the outermost API method of this call and its caller: {@code map at Job.java:12}. */
