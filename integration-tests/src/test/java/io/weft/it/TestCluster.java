@@ -219,7 +219,13 @@ final class TestCluster implements AfterEachCallback, AfterAllCallback {
         .getEventHandler()
         .handle(
             new RMNodeResourceUpdateEvent(node.getNodeID(), ResourceOption.newInstance(size, -1)));
-    Await.until(host + " is resized", () -> scheduled(host).getTotalResource().equals(size));
+    // The scheduler takes the node off its list while it resizes it.
+    Await.until(
+        host + " is resized",
+        () -> {
+          SchedulerNode resized = scheduled(host);
+          return resized != null && resized.getTotalResource().equals(size);
+        });
   }
 
   private RMNode node(String host) {
