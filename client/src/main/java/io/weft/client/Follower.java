@@ -50,7 +50,7 @@ final class Follower {
       }
       String obstacle =
           "Waiting for the driver to start: " + withoutFigures(report.getDiagnostics());
-      if (report.getYarnApplicationState() == YarnApplicationState.RUNNING) {
+      if (hasDriver(report)) {
         try {
           Optional<Outcome> outcome = relay(report.getHost(), report.getRpcPort());
           if (outcome.isPresent()) {
@@ -70,6 +70,12 @@ final class Follower {
       }
       Thread.sleep(Polling.pauseAfter(waited));
     }
+  }
+
+  /** When a driver dies, YARN clears its address a moment before the application stops running. */
+  static boolean hasDriver(ApplicationReport report) {
+    return report.getYarnApplicationState() == YarnApplicationState.RUNNING
+        && report.getRpcPort() > 0;
   }
 
   /** The CapacityScheduler puts the time before its reason, and a page of figures after it. */
