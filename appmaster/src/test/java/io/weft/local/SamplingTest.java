@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.weft.Pair;
 import io.weft.Rdd;
 import io.weft.WeftContext;
 import java.util.ArrayList;
@@ -19,11 +20,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SamplingTest {
-  @AutoClose private final WeftContext weft = Local.cramped();
+  /** A partition of {@link #shuffled} fits in all of this memory, and spills in half of it. */
+  @AutoClose
+  private final WeftContext weft =
+      WeftContext.local(Map.of("weft.local.threads", "2", "weft.task.memory", "1m"));
 
   /** Its order depends on when it spills, and so on what else its stage holds. */
   private Rdd<Integer> shuffled() {
-    return weft.parallelize(upTo(20_000), 3).distinct(2);
+    return weft.parallelize(upTo(20_000), 3)
+        .mapToPair(i -> Pair.of(i, 1))
+        .reduceByKey(Integer::sum, 2)
+        .keys();
   }
 
   @Test
@@ -31,6 +38,7 @@ class SamplingTest {
     for (var indexed : List.of(shuffled().zipWithIndex(), shuffled().zipWithUniqueId())) {
       var inALargerStage = indexed.reduceByKey(Long::sum);
 
+      assertThat(indexed.collectAsMap().equals(inALargerStage.collectAsMap())).isTrue();
       assertThat(indexed.join(inALargerStage, Long::equals).values().countByValue())
           .isEqualTo(Map.of(true, 20_000L));
       assertThat(indexed.values().distinct().count()).isEqualTo(20_000);
@@ -51,8 +59,8 @@ class SamplingTest {
       negated.count();
     }
 
-    assertThat(records.zip(negated).map((a, b) -> a + b).filter(sum -> sum == 0).countByValue())
-        .isEqualTo(Map.of(0, 20_000L));
+    assertThat(records.zip(negated).map((a, b) -> a + b).filter(sum -> sum == 0).count())
+        .isEqualTo(20_000);
   }
 
   @Test
