@@ -78,14 +78,12 @@ final class Checkpoints {
       boolean isCached = node.cacheWriter().isPresent();
       int length = 0;
       for (Node input : node.inputs()) {
-        if (encodesInputs
-            && !input.isShuffle()
-            && lengths.getOrDefault(input.id(), 0) >= MAX_LENGTH) {
+        boolean isEncoded = encodesInputs && !input.isShuffle();
+        if (isEncoded && lengths.getOrDefault(input.id(), 0) >= MAX_LENGTH) {
           write(input);
           lengths.remove(input.id());
         }
-        int step = encodesInputs && !input.isShuffle() ? 1 : 0;
-        length = Math.max(length, lengths.getOrDefault(input.id(), 0) + step);
+        length = Math.max(length, lengths.getOrDefault(input.id(), 0) + (isEncoded ? 1 : 0));
       }
       if (node.awaitsCheckpoint() || (isCached && length >= MAX_CACHED_LENGTH)) {
         write(node);

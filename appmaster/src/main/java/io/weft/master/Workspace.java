@@ -23,7 +23,6 @@ final class Workspace implements AutoCloseable {
   private final List<Path> elsewhere = new CopyOnWriteArrayList<>();
   private final AtomicLong names = new AtomicLong();
   private final ExecutorService deleter = Executors.newSingleThreadExecutor(Workspace::newThread);
-  private volatile boolean closed;
 
   /** Uses {@code directory}, which its owner removes when the application has ended. */
   Workspace(Path directory, FileSystems fileSystems, Journal journal) {
@@ -51,14 +50,13 @@ final class Workspace implements AutoCloseable {
 
   /** Deletes a file or directory soon, without holding up the caller. */
   synchronized void discard(Path path) {
-    if (!closed) {
+    if (!deleter.isShutdown()) {
       deleter.execute(() -> delete(path));
     }
   }
 
   @Override
   public synchronized void close() {
-    closed = true;
     deleter.shutdown();
     elsewhere.forEach(this::delete);
   }

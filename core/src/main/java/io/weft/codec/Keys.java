@@ -229,7 +229,7 @@ public final class Keys {
       return Kind.OPTIONAL;
     } else if (type.isArray()) {
       return Kind.ARRAY;
-    } else if ((List.class.isAssignableFrom(type) || Group.class.isAssignableFrom(type))) {
+    } else if (List.class.isAssignableFrom(type) || Group.class.isAssignableFrom(type)) {
       return Kind.LIST;
     } else if (Set.class.isAssignableFrom(type)) {
       return Kind.SET;

@@ -39,8 +39,8 @@ public final class ResultWriter implements Records.Sink {
 
   @Override
   public void accept(@Nullable Object record) {
-    boolean isComplete = storedRecords == records++;
-    if (!isComplete || storedHeapBytes() > maxHeapBytes) {
+    records++;
+    if (storedHeapBytes() > maxHeapBytes) { // Nothing is stored from here on, so this stays true.
       return;
     }
     int size = out.write(record);

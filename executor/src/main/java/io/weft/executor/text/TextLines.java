@@ -43,10 +43,6 @@ public final class TextLines implements Records {
   private long lastLineOffset;
   private long lines;
 
-  public TextLines(Task task, List<FileRange> ranges, FileSystems fileSystems) {
-    this(task, ranges, fileSystems, null);
-  }
-
   /**
    * Creates the lines of {@code ranges}.
    *
